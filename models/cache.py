@@ -1,0 +1,61 @@
+"""The folder that keeps downloads and built engines between runs."""
+
+import atexit
+import functools
+import hashlib
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+
+# Raise this when the same key would now give another file, as after a change to a network.
+VERSION = 1
+
+
+def folder() -> Path:
+    return _writable(Path(os.environ.get("PIPELINE_CACHE") or platformdirs.user_cache_dir("yolo-pipeline")))
+
+
+@functools.cache
+def _writable(wanted: Path) -> Path:
+    try:
+        wanted.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=wanted).close()
+    except OSError:
+        # A read-only home: work on a private copy of whatever was prepared there.
+        spare = Path(tempfile.mkdtemp(prefix="yolo-pipeline-"))
+        atexit.register(shutil.rmtree, spare, ignore_errors=True)
+        if os.access(wanted, os.R_OK):
+            shutil.copytree(wanted, spare, dirs_exist_ok=True, copy_function=shutil.copyfile)
+            for path in (spare, *spare.rglob("*")):
+                path.chmod(0o700)
+        return spare
+    return wanted
+
+
+def entry(suffix: str, *key: object) -> Path:
+    """Where the file made from `key` is kept, whether or not it exists yet."""
+    return folder() / (hashlib.sha256(repr((VERSION, key)).encode()).hexdigest()[:24] + suffix)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[Path]:
+    """A path to make a file or folder at, which becomes `path` only once it is whole."""
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".partial-") as scratch:
+        draft = Path(scratch) / path.name
+        yield draft
+        if not path.is_dir():  # otherwise another run has just made the same folder
+            draft.replace(path)
+
+
+def digest(*paths: Path) -> str:
+    total = hashlib.sha256()
+    for path in paths:
+        with path.open("rb") as file:
+            while block := file.read(1 << 20):
+                total.update(block)
+    return total.hexdigest()

@@ -1,0 +1,79 @@
+"""Quantises an OpenVINO graph to INT8 with NNCF."""
+
+import contextlib
+import io
+import logging
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from models.engines.openvino import OpenVinoEngine, ov
+
+CONVOLUTIONS = ("Convolution", "GroupConvolution")
+
+
+def quantised(graph: Any, pictures: Sequence[np.ndarray]) -> Iterator[Any]:
+    """INT8 versions of `graph`, calibrated on `pictures`: the usual one, then a more cautious one."""
+    import nncf
+    from openvino._offline_transformations import apply_moc_transformations
+
+    nncf.set_log_level(logging.ERROR)
+    # Fuses sigmoid and product into Swish; left apart, they take a third of the INT8 network's time.
+    apply_moc_transformations(graph, False)
+    # Without VNNI, sums of 8-bit products can saturate, which 7-bit weights in every layer prevent.
+    for overflow_fix in (nncf.OverflowFix.FIRST_LAYER, nncf.OverflowFix.ENABLE):
+        with contextlib.redirect_stdout(io.StringIO()):  # NNCF draws progress bars there
+            result = nncf.quantize(
+                graph,
+                nncf.Dataset([pixels[None] for pixels in pictures]),
+                preset=nncf.QuantizationPreset.MIXED,
+                subset_size=len(pictures),
+                ignored_scope=nncf.IgnoredScope(names=_decoding_tail(graph), validate=False),
+                advanced_parameters=nncf.AdvancedQuantizationParameters(overflow_fix=overflow_fix),
+            )
+        yield min(result, _with_rational_swish(result), key=lambda form: _seconds(form, pictures[0]))
+
+
+def _decoding_tail(graph: Any) -> list[str]:
+    """The operations after the heads. In an export they put pixels and scores in one tensor, and one scale
+    cannot serve both."""
+    tail: set[str] = set()
+    for op in reversed(graph.get_ordered_ops()):
+        # A convolution with one output channel and 16 inputs is YOLOv8's sum over a box side's bins.
+        learnt = op.get_type_name() in CONVOLUTIONS and list(op.get_input_shape(1))[:2] != [1, 16]
+        readers = [target.get_node() for output in op.outputs() for target in output.get_target_inputs()]
+        if not learnt and all(reader.get_friendly_name() in tail for reader in readers):
+            tail.add(op.get_friendly_name())
+    return sorted(tail)
+
+
+def _with_rational_swish(graph: Any) -> Any:
+    """Swish without its exponential: x clamp(1/2 + x (a + b / (x^2 + c)), 0, 1).
+
+    The constants are a minimax fit. It is never more than 0.0061 from Swish, which is well under one step
+    of the INT8 values that follow. On CPUs with AVX2 alone, the whole network runs a tenth faster.
+    """
+    ops = ov.opset13
+    graph = graph.clone()
+    for swish in graph.get_ordered_ops():
+        if swish.get_type_name() == "Swish" and swish.get_input_size() == 1:
+            x = swish.input_value(0)
+            a, b, c, half = (
+                ops.constant(v, x.element_type) for v in (0.02944948, 2.55840323, 11.99580528, 0.5)
+            )
+            slope = ops.add(ops.divide(b, ops.add(ops.multiply(x, x), c)), a)
+            sigmoid = ops.clamp(ops.add(ops.multiply(x, slope), half), 0, 1)
+            swish.output(0).replace(ops.multiply(x, sigmoid).output(0))
+    return graph
+
+
+def _seconds(graph: Any, pixels: np.ndarray) -> float:
+    engine = OpenVinoEngine(lambda: graph, threads=1)
+    times = []
+    for _ in range(12):
+        start = time.perf_counter()
+        engine.infer(pixels)
+        times.append(time.perf_counter() - start)
+    return min(times)

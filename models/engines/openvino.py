@@ -1,0 +1,107 @@
+"""OpenVINO on the CPU."""
+
+import functools
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from models import cache
+from models.engines.onnx_graph import onnx_graph
+from models.errors import ModelError
+from models.model import PREPROCESSING, Model, Size
+
+# Older releases ignore the opt-out variable. Without this module they all use a reporter that does nothing.
+sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]
+
+import openvino as ov
+
+
+@functools.cache
+def core() -> Any:
+    return ov.Core()
+
+
+def capabilities() -> list[str]:
+    return list(core().get_property("CPU", "OPTIMIZATION_CAPABILITIES"))
+
+
+def machine() -> tuple[object, ...]:
+    """What a built engine is tied to."""
+    return core().get_property("CPU", "FULL_DEVICE_NAME"), capabilities(), ov.get_version()
+
+
+def read_graph(path: Path) -> Any:
+    if path.suffix == ".xml" and not path.with_suffix(".bin").exists():
+        raise ModelError(f"{path} has no {path.stem}.bin beside it, which holds its weights")
+    try:
+        return core().read_model(path)
+    except Exception as error:  # each of OpenVINO's readers has exceptions of its own
+        cause = str(error).strip().splitlines()[-1]
+        raise ModelError(f"{path} is cut short, damaged or not a model ({cause})") from error
+
+
+def graph_of(model: Model, classes: Sequence[int]) -> Any:
+    """The model as a graph that takes a batch of one uint8 picture, channels last."""
+    if not model.export:
+        graph = read_graph(onnx_graph(model, classes))
+        graph.reshape([1, -1, -1, 3])
+        return graph
+    graph = read_graph(Path(model.path))
+    graph.reshape([1, 3, *(model.size[::-1] if model.fixed else (-1, -1))])
+    wrapper = ov.preprocess.PrePostProcessor(graph)
+    wrapper.input().tensor().set_element_type(ov.Type.u8).set_layout(ov.Layout("NHWC"))
+    wrapper.input().model().set_layout(ov.Layout("NCHW"))
+    wrapper.input().preprocess().convert_element_type(ov.Type.f32).scale(
+        1 / PREPROCESSING[model.family].scale
+    )
+    wrapper.output(0).tensor().set_element_type(ov.Type.f32)
+    return wrapper.build()
+
+
+class OpenVinoEngine:
+    """Compiles the graph for each input shape that it meets, with one inference in flight per thread."""
+
+    def __init__(
+        self, graph: Callable[[], Any], threads: int, bf16: bool = False, key: object = None
+    ) -> None:
+        """`key` identifies the graph; with one, what is compiled is kept between runs."""
+        self._graph = graph
+        self._key = key
+        self._settings = {
+            "NUM_STREAMS": threads,
+            "INFERENCE_NUM_THREADS": threads,
+            "ENABLE_CPU_PINNING": False,  # decoders share these cores
+            "INFERENCE_PRECISION_HINT": "bf16" if bf16 else "f32",
+        }
+        self._compiled: dict[Size, Any] = {}
+        self._compiling = threading.Lock()
+        self._thread = threading.local()
+
+    def infer(self, pixels: np.ndarray) -> list[np.ndarray]:
+        shape = pixels.shape[1], pixels.shape[0]
+        requests = vars(self._thread)
+        if (name := str(shape)) not in requests:
+            with self._compiling:
+                if shape not in self._compiled:
+                    self._compiled[shape] = self._compile(shape)
+            request = self._compiled[shape].create_infer_request()
+            requests[name] = request, request.get_input_tensor().data
+        request, given = requests[name]
+        given[0] = pixels
+        return list(request.infer(share_outputs=True).values())
+
+    def _compile(self, shape: Size) -> Any:
+        entry = cache.entry(".blob", self._key, shape, self._settings, machine())
+        if self._key is not None and entry.exists():
+            return core().import_model(entry.read_bytes(), "CPU", self._settings)
+        graph = self._graph().clone()
+        graph.reshape([1, shape[1], shape[0], 3])
+        compiled = core().compile_model(graph, "CPU", self._settings)
+        if self._key is not None:
+            with cache.writing(entry) as draft:
+                draft.write_bytes(compiled.export_model().getvalue())
+        return compiled

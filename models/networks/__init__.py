@@ -1,0 +1,1 @@
+"""The detection networks, in torch."""

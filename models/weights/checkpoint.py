@@ -1,0 +1,53 @@
+"""Tells the makers' checkpoints apart, and loads each into our own network."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from models.errors import ModelError
+from models.model import Model
+from models.networks.network import Network
+from models.weights import megvii, pickled_module
+from models.weights.names import class_names
+from models.weights.unpickle import Record, read_checkpoint
+
+
+class Checkpoint(NamedTuple):
+    network: Network
+    names: tuple[str, ...]
+    size: int  # the long side that it was trained at
+
+
+def load(path: Path) -> Checkpoint:
+    contents = read_checkpoint(path)
+    try:
+        return _recognise(contents)
+    except ModelError as error:
+        raise ModelError(f"{path}: {error}") from error
+    except (KeyError, AttributeError, IndexError, TypeError, ValueError) as error:
+        raise ModelError(f"{path} is not a YOLOX, YOLOv5 or YOLOv8 detection checkpoint") from error
+
+
+def describe(path: Path, digest: str) -> Model:
+    network, names, size = load(path)
+    return Model(
+        path=str(path),
+        digest=digest,
+        family=network.family,
+        names=names,
+        size=(size, size),
+        strides=network.strides,
+        anchors=network.anchors,
+    )
+
+
+def _recognise(contents: Any) -> Checkpoint:
+    held = contents.get("ema") or contents.get("model") or contents
+    if isinstance(held, Record):
+        network = pickled_module.network_from(held)
+        *_, detect = held["_modules"]["model"]["_modules"].values()
+        size = (contents.get("train_args") or contents.get("opt") or {}).get("imgsz") or 640
+        names = class_names(held.get("names"), detect["nc"])
+        return Checkpoint(network, names, size if isinstance(size, int) else max(size))
+    state = {name.removeprefix("module."): array for name, array in held.items()}
+    names = class_names(None, len(state["head.cls_preds.0.bias"]))
+    return Checkpoint(megvii.network_from(state), names, megvii.own_size(state))

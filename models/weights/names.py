@@ -1,0 +1,26 @@
+"""Class names, for files that carry some and files that do not."""
+
+from collections.abc import Mapping, Sequence
+
+COCO = tuple(
+    name.strip()
+    for name in """
+    person, bicycle, car, motorcycle, airplane, bus, train, truck, boat, traffic light, fire hydrant,
+    stop sign, parking meter, bench, bird, cat, dog, horse, sheep, cow, elephant, bear, zebra, giraffe,
+    backpack, umbrella, handbag, tie, suitcase, frisbee, skis, snowboard, sports ball, kite,
+    baseball bat, baseball glove, skateboard, surfboard, tennis racket, bottle, wine glass, cup, fork,
+    knife, spoon, bowl, banana, apple, sandwich, orange, broccoli, carrot, hot dog, pizza, donut, cake,
+    chair, couch, potted plant, bed, dining table, toilet, tv, laptop, mouse, remote, keyboard,
+    cell phone, microwave, oven, toaster, sink, refrigerator, book, clock, vase, scissors, teddy bear,
+    hair drier, toothbrush
+    """.split(",")
+)
+
+
+def class_names(stored: object, count: int) -> tuple[str, ...]:
+    """The file's own list or id-to-name table; failing that COCO's for 80 classes, or else the ids."""
+    if isinstance(stored, Mapping):
+        stored = [stored[key] for key in sorted(stored, key=int)]
+    if isinstance(stored, Sequence) and len(stored) == count:
+        return tuple(str(name) for name in stored)
+    return COCO if count == len(COCO) else tuple(str(index) for index in range(count))

@@ -1,0 +1,1 @@
+"""Stages that measure tracks, and emit events."""

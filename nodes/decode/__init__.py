@@ -1,0 +1,1 @@
+"""Turns files, cameras and folders of images into frames."""

@@ -1,0 +1,58 @@
+"""Reads images as the frames of one camera."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from nodes.decode.timeline import Timeline
+from pipeline.errors import SourceError
+from pipeline.picture import Picture
+from pipeline.stage import Reading, Tally
+
+SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp"}
+
+
+def images_among(paths: Iterable[Path]) -> list[Path]:
+    """In the order of their numbers, so that 2.jpg comes before 10.jpg. Hidden files are left out."""
+    images = (path for path in paths if path.suffix.lower() in SUFFIXES and not path.name.startswith("."))
+    return sorted(
+        images, key=lambda path: re.sub(r"\d+", lambda number: number[0].zfill(20), str(path).lower())
+    )
+
+
+class Images:
+    def __init__(self, paths: list[Path], fps: float | None) -> None:
+        self._paths, self._fps = paths, fps
+
+    def seconds(self) -> float | None:
+        return len(self._paths) / self._fps if self._fps else None
+
+    def read(self, timeline: Timeline, tally: Tally) -> Iterator[Reading]:
+        shape, unread = None, 0
+        for number, path in enumerate(self._paths):
+            if (picture := _picture(path)) is None:
+                unread += 1
+                tally.damage = f"{unread} image(s) could not be read, the last being {path.name}"
+                continue
+            width, height = picture.size
+            shape = shape or width / height
+            if abs(width / height / shape - 1) > 0.02:
+                raise SourceError(f"{path.name} is {width}x{height}, another shape than the images before it")
+            yield from timeline.add(picture, number / self._fps if self._fps else None)
+
+    def sample(self, count: int) -> Iterator[Picture]:
+        pictures = map(
+            _picture, self._paths[:: max(1, len(self._paths) // count)] if count > 1 else self._paths
+        )
+        return (picture for _, picture in zip(range(count), filter(None, pictures), strict=False))
+
+
+def _picture(path: Path) -> Picture | None:
+    try:
+        bgr = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR)  # applies the EXIF rotation
+    except (OSError, cv2.error):
+        return None
+    return None if bgr is None else Picture.from_rgb(cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB))

@@ -1,0 +1,167 @@
+"""Reads a live camera. One thread receives, so that bursts wait compressed, and the caller's decodes."""
+
+import logging
+import queue
+import threading
+import time
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import av
+import av.container
+import av.error
+
+from nodes.decode.decoder import Decoder
+from nodes.decode.media import Unauthorised, cause_of, video_of
+from nodes.decode.timeline import Timeline
+from pipeline.errors import SourceError
+from pipeline.picture import Picture
+from pipeline.stage import Reading, Tally
+
+FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 0.1, 3.0
+SAMPLE_EVERY_SECONDS = 0.15
+
+log = logging.getLogger("pipeline")
+
+
+class Arrival(NamedTuple):
+    packet: av.Packet
+    at: float
+
+
+class Receiver(threading.Thread):
+    """Connects, and connects again, until it is stopped.
+
+    For each attempt it queues a `Decoder` and its `Arrival`s, if it got that far, and then what ended it.
+    """
+
+    def __init__(
+        self, connect: Callable[[], av.container.InputContainer], timeout: float, threads: int
+    ) -> None:
+        super().__init__(name="pipeline receiver", daemon=True)
+        self._connect, self._timeout, self._threads = connect, timeout, threads
+        self.items: queue.SimpleQueue[Decoder | Arrival | Exception] = queue.SimpleQueue()
+        self.newest_key = 0.0  # when the latest key frame arrived
+        self._stopped = threading.Event()
+
+    def stop(self) -> None:
+        self._stopped.set()
+        self.join(0.5)  # FFmpeg cannot be interrupted; if it is waiting, the thread ends at the time-out
+
+    def run(self) -> None:
+        pause = FIRST_RETRY_SECONDS
+        while not self._stopped.is_set():
+            began = time.monotonic()
+            try:
+                self._receive()
+                self.items.put(SourceError("the stream ended"))
+            except av.error.FFmpegError as error:
+                self.items.put(SourceError(cause_of(error)))
+            except Exception as error:
+                self.items.put(error.with_traceback(None))
+            pause = (
+                FIRST_RETRY_SECONDS if self.newest_key > began else min(pause * 1.3, LONGEST_RETRY_SECONDS)
+            )
+            self._stopped.wait(pause)
+
+    def _receive(self) -> None:
+        with self._connect() as container:
+            stream = video_of(container)
+            assert stream is not None
+            if container.duration:  # reading it again at its end would count everything twice
+                raise NotLive(
+                    "it is a recording, but was taken for a camera as it did not answer at first: run again"
+                )
+            self.items.put(Decoder(stream, self._threads))
+            latest = time.monotonic()
+            for packet in container.demux():
+                now = time.monotonic()
+                if self._stopped.is_set():
+                    return
+                if packet.size and packet.stream_index == stream.index:
+                    latest = now
+                    self.items.put(Arrival(packet, now))
+                    self.newest_key = now if packet.is_keyframe else self.newest_key
+                elif now - latest > self._timeout:  # audio goes on without video
+                    raise SourceError(cause_of(TimeoutError()))
+
+
+class NotLive(SourceError):
+    pass
+
+
+class Live:
+    def __init__(self, name: str, receiver: Callable[[], Receiver], timeout: float, max_delay: float) -> None:
+        self._name, self._receiver, self._timeout, self._max_delay = name, receiver, timeout, max_delay
+
+    def read(self, timeline: Timeline, tally: Tally) -> Iterator[Reading | None]:
+        began = time.monotonic()
+        decoder: Decoder | None = None
+        lost = False
+        receiver = self._receiver()
+        receiver.start()
+        try:
+            while True:
+                try:
+                    item = receiver.items.get(timeout=0.05)
+                except queue.Empty:
+                    yield None
+                    continue
+                if isinstance(item, Decoder):
+                    decoder = item
+                elif isinstance(item, Exception):
+                    # A password that once worked is refused only while the camera restarts.
+                    hopeless = isinstance(item, NotLive) or (
+                        isinstance(item, Unauthorised) and not timeline.frame
+                    )
+                    if hopeless or not isinstance(item, SourceError):
+                        raise item
+                    for picture, stamp in decoder.decode(None) if decoder else ():
+                        yield from timeline.add(picture, stamp, timeline.arrived)
+                    if not lost:
+                        log.warning("camera '%s': %s; trying again", self._name, item)
+                    decoder, lost = None, True
+                    yield from timeline.interrupt(str(item), since=began)
+                elif decoder is not None:
+                    if time.monotonic() - item.at > self._max_delay and receiver.newest_key > item.at:
+                        # Even decoding is too slow. Only what precedes a key frame can go undecoded.
+                        decoder.awaiting_key = True
+                    if decoder.awaiting_key and not item.packet.is_keyframe and timeline.frame and not lost:
+                        tally.dropped += 1
+                        timeline.frame += 1
+                    for picture, stamp in decoder.decode(item.packet):
+                        if lost:
+                            log.warning("camera '%s' is connected", self._name)
+                            tally.reconnects += timeline.frame > 0
+                            lost = False
+                        yield from timeline.add(picture, stamp, item.at)
+                yield None
+        finally:
+            receiver.stop()
+
+    def sample(self, count: int) -> Iterator[Picture]:
+        receiver = self._receiver()
+        receiver.start()
+        decoder, due, taken = None, 0.0, 0
+        try:
+            while taken < count:
+                item = receiver.items.get()  # the receiver's time-outs see that something comes
+                if isinstance(item, Exception):
+                    if taken:
+                        return
+                    raise item
+                if isinstance(item, Decoder):
+                    decoder, deadline = (
+                        item,
+                        time.monotonic() + self._timeout + count * SAMPLE_EVERY_SECONDS * 2,
+                    )
+                    continue
+                assert decoder is not None
+                if item.at > deadline:
+                    return
+                for picture, _ in decoder.decode(item.packet):
+                    if item.at >= due:
+                        due, taken = item.at + SAMPLE_EVERY_SECONDS, taken + 1
+                        yield picture
+        finally:
+            receiver.stop()

@@ -1,0 +1,87 @@
+"""Opens a file, URL or webcam with FFmpeg, and says in plain words why it could not."""
+
+import re
+import sys
+from urllib.parse import quote
+
+import av
+import av.container
+import av.error
+
+from pipeline.errors import SourceError
+from pipeline.secrets import split_login
+
+
+class Unauthorised(SourceError):
+    """Trying again will not help, and may lock the camera's account."""
+
+
+class Unopenable(SourceError):
+    """Its message is the bare cause."""
+
+
+def is_webcam(source: str) -> bool:
+    return source.isdigit() or source.startswith(("/dev/video", "/dev/v4l/", "webcam:"))
+
+
+def open_media(source: str, timeout: float, transport: str = "tcp") -> av.container.InputContainer:
+    """The container has a video stream. Raises `Unauthorised` or `Unopenable`."""
+    options = {}
+    if source.lower().startswith("rtsp"):
+        options = {"rtsp_transport": transport, "allowed_media_types": "video", "fpsprobesize": "0"}
+    local = "://" not in source and not is_webcam(source)
+    for address, device_format in _addresses(source):
+        try:
+            container = av.open(
+                address,
+                format=device_format,
+                container_options=options,
+                timeout=None if local else timeout,
+                metadata_errors="replace",
+            )
+        except (av.error.HTTPUnauthorizedError, av.error.HTTPForbiddenError):
+            continue
+        except (av.error.FFmpegError, ValueError) as error:
+            raise Unopenable(cause_of(error)) from None  # PyAV's own message holds the whole URL
+        if video_of(container) is None:
+            container.close()
+            raise Unopenable("it has no video stream that can be decoded")
+        return container
+    raise Unauthorised("unauthorised: check the user name and password")
+
+
+def video_of(container: av.container.InputContainer) -> av.VideoStream | None:
+    """The main video, which is neither cover art nor a recorder's small preview."""
+    streams = [
+        s
+        for s in container.streams.video
+        if s.codec_context and not s.disposition & s.disposition.attached_pic
+    ]
+    return max(streams, key=lambda stream: stream.width * stream.height, default=None)
+
+
+def cause_of(error: Exception) -> str:
+    if isinstance(error, av.error.ExitError | TimeoutError):
+        return "no video came before the time-out"
+    if isinstance(error, av.error.InvalidDataError):
+        return "it is not a video, or its header or index is missing, as when a recorder loses power"
+    return str(getattr(error, "strerror", None) or type(error).__name__).lower()
+
+
+def _addresses(source: str) -> list[tuple[str, str | None]]:
+    """What to hand to FFmpeg, and in what format, in the order to try."""
+    if is_webcam(source):
+        device = source.removeprefix("webcam:")
+        if sys.platform == "win32":
+            return [(f"video={device}", "dshow")]
+        if sys.platform == "darwin":
+            return [(device, "avfoundation")]
+        return [(f"/dev/video{device}" if device.isdigit() else device, "v4l2")]
+    if (login := split_login(source)) is None:
+        return [(source, None)]
+    # The password is taken as typed. One that looks percent-encoded already is tried both ways.
+    passwords = [quote(login.password, safe="")]
+    if re.search("%[0-9a-fA-F]{2}", login.password):
+        passwords.append(quote(login.password, safe="%"))
+    user = quote(login.user, safe="%")
+    return [(f"{login.scheme}{user}:{password}@{login.address}", None) for password in passwords]

@@ -1,0 +1,114 @@
+"""Reads a video that has an end: a file, or a URL of one. Nothing is dropped, and damage is reported."""
+
+import contextlib
+import itertools
+from collections.abc import Iterator
+
+import av
+import av.container
+import av.error
+
+from nodes.decode.decoder import Decoder
+from nodes.decode.media import cause_of, open_media, video_of
+from nodes.decode.timeline import Timeline
+from pipeline.errors import SourceError
+from pipeline.picture import Picture
+from pipeline.stage import Reading, Tally
+
+SHORTFALL_SECONDS = 0.5  # whole files end this near to what their headers say
+SAMPLED_STRETCHES = 12
+
+
+class Recording:
+    def __init__(self, address: str, timeout: float, threads: int) -> None:
+        self._address, self._timeout, self._threads = address, timeout, threads
+
+    def seconds(self) -> float | None:
+        with self._opened() as (container, stream):
+            return _length(container, stream)
+
+    def read(self, timeline: Timeline, tally: Tally) -> Iterator[Reading]:
+        with self._opened() as (container, stream):
+            decoder = Decoder(stream, self._threads)
+            timeline.step = 1 / decoder.rate if 0 < decoder.rate <= 240 else timeline.step
+            reached = faults = 0.0
+            failure = ""
+            packets = container.demux()
+            while True:
+                try:
+                    packet = next(packets, None)
+                except av.error.FFmpegError as error:
+                    packet, failure = None, cause_of(error)
+                if packet is not None:
+                    if not packet.size:
+                        continue
+                    if packet.pts is not None and packet.time_base:
+                        reached = max(
+                            reached, float((packet.pts + (packet.duration or 0)) * packet.time_base)
+                        )
+                    if packet.stream_index != stream.index:
+                        continue
+                for picture, stamp in decoder.decode(packet):
+                    yield from timeline.add(
+                        picture, stamp, damage="damaged" if decoder.faults > faults else ""
+                    )
+                    faults = decoder.faults
+                tally.damage = _damage(decoder.faults, timeline.end - tally.seconds) if decoder.faults else ""
+                if packet is None:
+                    break
+            # The header's length covers all streams, and audio may outlast video.
+            promised = _promised_end(container, stream)
+            missing = promised - reached if reached and decoder.rate else 0
+            if failure or missing > max(SHORTFALL_SECONDS, 2 * timeline.step):
+                rest = f"the last {missing:.1f} s" if missing > 0 else "the rest"
+                cut = f"the video is cut short at {timeline.end:.1f} s, and {rest} could not be read"
+                tally.damage = "; ".join(filter(None, [tally.damage, cut]))
+
+    def sample(self, count: int) -> Iterator[Picture]:
+        with self._opened() as (container, stream), contextlib.suppress(av.error.FFmpegError):
+            decoder = Decoder(stream, self._threads)
+            length = _length(container, stream) or 0
+
+            def pictures(every: float) -> Iterator[Picture]:
+                decoded = (
+                    p
+                    for packet in container.demux(stream)
+                    for p, _ in decoder.decode(packet if packet.size else None)
+                )
+                return itertools.islice(decoded, 0, None, max(1, round(every * min(decoder.rate or 25, 60))))
+
+            if length <= 60 or count < SAMPLED_STRETCHES:
+                yield from itertools.islice(pictures(every=min(length / count, 1) or 0.1), count)
+                return
+            for stretch in range(SAMPLED_STRETCHES):
+                container.seek(
+                    (container.start_time or 0) + int(stretch / SAMPLED_STRETCHES * length * av.time_base)
+                )
+                decoder.restart()
+                yield from itertools.islice(pictures(every=0.5), count // SAMPLED_STRETCHES)
+
+    @contextlib.contextmanager
+    def _opened(self) -> Iterator[tuple[av.container.InputContainer, av.VideoStream]]:
+        with open_media(self._address, self._timeout) as container:
+            if (stream := video_of(container)) is None:
+                raise SourceError("it has no video stream")
+            yield container, stream
+
+
+def _length(container: av.container.InputContainer, stream: av.VideoStream) -> float | None:
+    if stream.duration and stream.time_base:
+        return float(stream.duration * stream.time_base)
+    return container.duration / av.time_base if container.duration else None
+
+
+def _promised_end(container: av.container.InputContainer, stream: av.VideoStream) -> float:
+    if container.format.name == "avi" and stream.time_base:  # FFmpeg shortens its duration to fit the file
+        return float(stream.frames * stream.time_base)
+    # Matroska's duration already counts from zero.
+    start = 0 if "matroska" in container.format.name else container.start_time or 0
+    return (start + (container.duration or 0)) / av.time_base
+
+
+def _damage(faults: int, lost_seconds: float) -> str:
+    lost = f", and {lost_seconds:.1f} s of it could not be read" if lost_seconds >= 0.05 else ""
+    return f"the video is damaged: {faults} frame(s) had errors{lost}"

@@ -1,0 +1,130 @@
+"""The `decode` stage."""
+
+import contextlib
+import functools
+import glob
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PurePosixPath
+from typing import Literal
+
+from nodes.decode.images import Images, images_among
+from nodes.decode.live import Live, Receiver
+from nodes.decode.media import Unopenable, is_webcam, open_media
+from nodes.decode.recording import Recording
+from nodes.decode.timeline import Timeline
+from pipeline.config.camera import Positive
+from pipeline.context import Feed
+from pipeline.errors import ConfigError, SourceError
+from pipeline.packet import Event
+from pipeline.picture import Picture
+from pipeline.stage import Reading, Source
+
+LIVE_SCHEMES = ("rtsp", "rtsps", "rtmp", "rtmps", "rtp", "udp", "tcp", "srt")
+WEB_SCHEMES = ("http", "https")
+RECORDING_SUFFIXES = {".mp4", ".mov", ".mkv", ".avi", ".webm", ".m4v", ".mpg", ".wmv"}
+MAX_DELAY, TIMEOUT = 2.0, 8.0
+HLS_SECONDS = 30.0  # its max_delay and time-out, as its video comes several segments at a time
+
+
+class Decode(Source):
+    """Reads the camera's `source`: a video file, a folder or glob of images, a URL or a webcam."""
+
+    gives = ("picture",)
+
+    transport: Literal["tcp", "udp"] = "tcp"  # for RTSP
+    timeout: Positive | None = None  # seconds without video before a camera counts as lost
+
+    _timeline: Timeline | None = None
+
+    def probe(self) -> Feed:
+        with self._naming_camera():
+            if self._is_live():
+                return Feed(
+                    live=True,
+                    max_delay=self.camera.max_delay or (HLS_SECONDS if self._is_hls() else MAX_DELAY),
+                )
+            recording = self._recording()
+            first = next(recording.sample(1), None)
+            if first is None:
+                raise SourceError("no frame of it can be decoded")
+            return Feed(size=first.size, seconds=recording.seconds())
+
+    def read(self) -> Iterator[Reading | None]:
+        self._timeline = Timeline(self.camera, self.tally)
+        with self._naming_camera():
+            yield from self._reader().read(self._timeline, self.tally)
+
+    def sample(self, count: int) -> Iterator[Picture]:
+        with self._naming_camera():
+            yield from self._reader().sample(count)
+
+    def finish(self) -> Iterable[Event]:
+        return self._timeline.open_gap(time.monotonic()) if self._timeline else ()
+
+    def _reader(self) -> Recording | Images | Live:
+        if not self.context.feed.live:
+            return self._recording()
+        connect = functools.partial(open_media, self.camera.source, self._timeout(), self.transport)
+        # Each further decoding thread holds a live frame back, so use few.
+        receiver = functools.partial(Receiver, connect, self._timeout(), min(self._threads(), 2))
+        return Live(self.camera.name, receiver, self._timeout(), self.context.feed.max_delay)
+
+    def _recording(self) -> Recording | Images:
+        source, at = self.camera.source, ("cameras", self.camera.name, "source")
+        if "://" in source:
+            return Recording(source, self._timeout(), self._threads())
+        path = self.context.folder / Path(source).expanduser()
+        if path.exists():
+            found = list(path.iterdir()) if path.is_dir() else [path]
+        else:
+            pattern = str(Path(glob.escape(str(self.context.folder))) / Path(source).expanduser())
+            found = [Path(match) for match in glob.iglob(pattern)]  # noqa: PTH207 (Path.glob takes no absolute pattern)
+        if images := images_among(found):
+            return Images(images, self.camera.fps)
+        if len(found) == 1 and not found[0].is_dir():
+            return Recording(str(found[0]), self._timeout(), self._threads())
+        if not found and not path.exists():
+            raise ConfigError(f"the source of camera '{self.camera.name}' does not exist: {path}", at)
+        raise ConfigError(f"{path} holds no images; for videos, give each file a camera of its own", at)
+
+    def _is_live(self) -> bool:
+        source = self.camera.source
+        scheme, is_url, _ = source.lower().partition("://")
+        if not is_url:
+            return is_webcam(source) and not (self.context.folder / source).is_dir()
+        if scheme not in LIVE_SCHEMES + WEB_SCHEMES:
+            message = f"a URL must begin with one of {', '.join(LIVE_SCHEMES + WEB_SCHEMES)}"
+            raise ConfigError(message, ("cameras", self.camera.name, "source"))
+        if scheme in LIVE_SCHEMES:
+            return True
+        try:
+            with open_media(source, self._timeout()) as container:
+                return not container.duration
+        except Unopenable:
+            if self._suffix() in RECORDING_SUFFIXES:
+                raise
+            return True  # a camera that is down is waited for
+
+    def _suffix(self) -> str:
+        return PurePosixPath(self.camera.source.lower().rsplit("@")[-1].split("?")[0]).suffix
+
+    def _is_hls(self) -> bool:
+        return self._suffix() == ".m3u8"
+
+    def _timeout(self) -> float:
+        return self.timeout or (HLS_SECONDS if self._is_hls() else TIMEOUT)
+
+    def _threads(self) -> int:
+        """Decoding is a small part of the work, and threads make it dearer, so it gets a quarter of the CPUs."""
+        return max(1, min(8, self.context.cpus // (4 * self.context.cameras)))
+
+    @contextlib.contextmanager
+    def _naming_camera(self) -> Iterator[None]:
+        try:
+            yield
+        except (SourceError, OSError) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise SourceError(
+                f"camera '{self.camera.name}' cannot read {self.camera.source}: {cause}"
+            ) from None

@@ -1,0 +1,108 @@
+"""Numbers a camera's frames and gives each its media time, which only ever rises."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from models.model import Size
+from pipeline.config.camera import Camera
+from pipeline.packet import Event, Packet, gap
+from pipeline.picture import Picture
+from pipeline.stage import Reading, Tally
+
+GUESSED_RATE = 25.0
+GAP_SECONDS = 2.0  # a step longer than this, and than ten usual ones, was not observed
+JUMP_SECONDS = 5.0  # on a live camera, stamps this far ahead of the frames' arrival have jumped
+
+
+class Timeline:
+    def __init__(self, camera: Camera, tally: Tally) -> None:
+        self._camera, self._tally = camera, tally
+        self.step = 1 / (camera.fps or GUESSED_RATE)  # the usual time between frames
+        self.frame = 0  # the next one's number
+        self.seconds: float | None = None  # of the latest frame
+        self._size: Size | None = None
+        self._stamp: float | None = None  # the latest frame's own
+        self._offset: float | None = None  # from stamps to seconds
+        self.arrived: float | None = None
+        self._unstamped = 0
+        self._unobserved = 0.0
+        self._outage: str | None = None
+
+    @property
+    def end(self) -> float:
+        """When the latest frame stopped being shown."""
+        return 0.0 if self.seconds is None else self.seconds + self.step
+
+    def add(
+        self, picture: Picture, stamp: float | None, arrived: float | None = None, damage: str = ""
+    ) -> Iterator[Reading]:
+        """The frame, after a closing packet if time was lost. With `damage`, any missing frame is a gap."""
+        previous, lost_from, events = self.seconds, self.end, ()
+        seconds = self._place(stamp, arrived)
+        step = seconds - (previous or 0)
+        jumped = previous is not None and step > max(GAP_SECONDS, 10 * self.step)
+        if self._outage or jumped or (damage and step > 1.5 * self.step):
+            if not self._outage:
+                yield from self.close()
+            events = (gap(lost_from, seconds, self._outage or damage or "the video has no frames here"),)
+            self._unobserved += seconds - lost_from
+            self._outage = None
+        elif previous is not None and step > 1e-3:
+            self.step = step
+        # Later pictures are stretched to the first one's size, as in a player's window, so lines stay put.
+        self._size = self._size or picture.size
+        self.seconds, self.arrived = seconds, arrived
+        picture = picture if picture.size == self._size else replace(picture, size=self._size)
+        yield Reading(self._packet(self.frame, picture=picture, events=events), arrived)
+        self.frame += 1
+        self._tally.seconds = self.end - self._unobserved
+        self._tally.guessed_rate = (
+            not self._camera.fps and arrived is None and self._unstamped * 2 > self.frame
+        )
+
+    def close(self) -> Iterator[Reading]:
+        if self._size is not None:
+            yield Reading(self._packet(self.frame - 1, closing=True))
+
+    def interrupt(self, cause: str, since: float) -> Iterator[Reading]:
+        """A live camera is lost. If it never gave a frame, time counts from `since`."""
+        if not self._outage:
+            yield from self.close()
+        self._outage = cause if self.seconds is None else self._outage or cause
+        self.arrived = self.arrived or since
+        self._stamp = self._offset = None
+
+    def open_gap(self, now: float) -> list[Event]:
+        """The outage that is still going on, if there is one."""
+        if not self._outage or self.arrived is None:
+            return []
+        return [gap(self.end, max(self.end, (self.seconds or 0) + now - self.arrived), self._outage)]
+
+    def _packet(self, frame: int, **contents: object) -> Packet:
+        assert self._size is not None and self.seconds is not None
+        return Packet(camera=self._camera.name, frame=frame, seconds=self.seconds, size=self._size).replace(
+            **contents
+        )
+
+    def _place(self, stamp: float | None, arrived: float | None) -> float:
+        latest = self.seconds or 0.0
+        waited = None if arrived is None or self.arrived is None else arrived - self.arrived
+        if self._outage and waited is not None:
+            expected = max(self.end, latest + waited)
+        elif stamp is None and waited is not None and not self._camera.fps and self._unstamped > 2:
+            expected = latest + max(waited, 1e-3)  # live, with no stamps at all, as MJPEG over HTTP is
+        else:
+            expected = self.end
+        repeated, self._stamp = stamp == self._stamp, stamp
+        if stamp is None or repeated:
+            self._unstamped += 1
+            return expected
+        if self._offset is not None:
+            step = stamp + self._offset - latest
+            if -1 < step <= 0:  # jitter; moving the offset for it would make the clock drift
+                return latest + 1e-3
+            if step > 0 and (waited is None or step < waited + JUMP_SECONDS + 2 * self.step):
+                return stamp + self._offset
+        self._offset = expected - stamp
+        return expected

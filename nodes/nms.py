@@ -1,0 +1,75 @@
+"""The `nms` stage."""
+
+from typing import Literal
+
+import numpy as np
+from msgspec.structs import replace
+
+from models import nms
+from nodes.confidence import floors
+from pipeline.config.camera import Names, Share
+from pipeline.context import Facts
+from pipeline.detections import Detections
+from pipeline.errors import ConfigError
+from pipeline.packet import Packet
+from pipeline.stage import Stage
+
+MOST_CANDIDATES = 30_000  # the time taken grows with their square
+
+
+class Nms(Stage):
+    """Leaves one box for each object, and none in the camera's ignored areas."""
+
+    needs = ("candidates",)
+    gives = ("detections",)
+
+    method: Literal["greedy", "diou", "matrix"] = "greedy"
+    iou: Share = 0.6
+    # Groups of classes that one object may be mistaken for; by default car, bus and truck.
+    merge: Literal["all"] | list[Names] | None = None
+
+    def tell(self) -> Facts:
+        facts = self.context.facts
+        if self.merge is None:
+            return facts
+        if self.merge == "all":
+            return replace(facts, merge=(tuple(facts.classes),))
+        if any(len(group) < 2 for group in self.merge):
+            raise ConfigError(
+                "'merge' is a list of groups of classes, such as [[car, bus, truck]]", ("merge",)
+            )
+        groups = tuple(tuple(facts.find(name, ("merge",)) for name in group) for group in self.merge)
+        if len({name for group in groups for name in group}) < sum(map(len, groups)):
+            raise ConfigError("a class can be in only one 'merge' group", ("merge",))
+        return replace(facts, merge=groups)
+
+    def warm_up(self) -> None:
+        self._suppress(Detections.empty())
+
+    def process(self, packet: Packet) -> Packet:
+        if not len(packet.detections):
+            return packet
+        found = self._suppress(packet.detections)
+        return packet.replace(
+            detections=found[self.camera.watches(found.boxes)] if self.camera.ignore else found
+        )
+
+    _names: tuple[str, ...] | None = None
+
+    def _suppress(self, found: Detections) -> Detections:
+        if found.names != self._names:
+            facts = self.tell()
+            self._names, self._groups = found.names, facts.groups(found.names)
+            self._floors = np.array(
+                floors({n: facts.confidence.get(n, 0) for n in found.names}, self.context)
+            )
+        if len(found) > MOST_CANDIDATES:
+            raise ValueError(
+                f"a frame has over {MOST_CANDIDATES:,} candidate boxes: raise the detector's confidence"
+            )
+        groups = self._groups[found.classes]
+        if self.method != "matrix":
+            return found[nms.greedy(found.boxes, found.scores, groups, self.iou, self.method == "diou")]
+        scores = nms.matrix(found.boxes, found.scores, groups)
+        order = np.argsort(-scores, kind="stable")
+        return found.replace(scores=scores)[order[scores[order] >= self._floors[found.classes[order]]]]

@@ -1,0 +1,50 @@
+"""The `preprocess` stage."""
+
+import math
+from collections.abc import Iterable
+
+import cv2
+from msgspec.structs import replace
+
+from models.letterbox import Letterbox
+from pipeline.context import Asks
+from pipeline.errors import ConfigError
+from pipeline.packet import Event, Packet
+from pipeline.picture import Pixels
+from pipeline.stage import Stage
+
+
+class Preprocess(Stage):
+    """Scales, converts and pads the frames that the detector below will look at, as its model wants them."""
+
+    needs = ("picture",)
+    gives = ("input",)
+
+    _tick: int | None = None
+
+    def ask(self) -> Asks:
+        if self.context.asks.input is None:
+            raise ConfigError("'preprocess' has no detector below it")
+        return replace(self.context.asks, input=None, rate=None)
+
+    def warm_up(self) -> None:
+        cv2.setNumThreads(1)  # the cores are kept busy with whole frames
+
+    def start(self) -> None:
+        assert self.context.asks.input is not None and self.camera.size is not None
+        self._letterbox = Letterbox(self.context.asks.input, self.camera.size)
+
+    def process(self, packet: Packet) -> Packet:
+        if rate := self.context.asks.rate:
+            tick = math.floor(packet.seconds * rate + 1e-3)
+            if tick == self._tick:
+                return packet.replace(input=None)
+            self._tick = tick
+        picture = packet.picture
+        assert picture is not None
+        pixels = self._letterbox.fill(picture.planes.arrays, picture.matrix, picture.full_range)
+        return packet.replace(input=Pixels([pixels]))
+
+    def finish(self) -> Iterable[Event]:
+        self._tick = None
+        return ()

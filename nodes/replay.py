@@ -1,0 +1,89 @@
+"""The `replay` stage."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from msgspec.structs import replace
+
+from nodes import confidence as confidences
+from pipeline.context import Facts, Feed
+from pipeline.detections import Detections
+from pipeline.errors import ConfigError, SourceError
+from pipeline.packet import Packet
+from pipeline.stage import Reading, Source
+
+LAST_FRAME = 100_000_000
+
+
+class Replay(Source):
+    """Stands in for the stages up to `nms`. The camera's `source` is a MOTChallenge detections file, whose
+    rows begin frame (from 1), id, left, top, width, height, score."""
+
+    gives = ("candidates", "detections")
+
+    confidence: confidences.Confidence = confidences.DEFAULT
+    label: str = "object"  # the class of everything in the file
+
+    def tell(self) -> Facts:
+        if self.camera.fps is None:
+            raise ConfigError("'replay' needs the camera's 'fps'", ("cameras", self.camera.name))
+        return replace(self.context.facts, confidence=confidences.per_class(self.confidence, [self.label]))
+
+    def probe(self) -> Feed:
+        rows = self._rows()
+        # Without `size`, the picture is taken to be just large enough for the boxes and the lines.
+        drawn = [point for line in self.camera.lines.values() for point in line.points]
+        corners = np.vstack([(1, 1), rows[:, 3:5], *drawn, *self.camera.zones.values(), *self.camera.ignore])
+        width, height = self.camera.size or (math.floor(side) + 1 for side in corners.max(axis=0))
+        return Feed(size=(width, height), seconds=rows[:, 0].max(initial=0) / (self.camera.fps or 1))
+
+    def read(self) -> Iterator[Reading]:
+        size, fps = self.context.feed.size, self.camera.fps
+        assert size is not None and fps is not None
+        rows = self._rows()
+        frames = int(rows[:, 0].max(initial=0))
+        (floor,) = confidences.floors(self.tell().confidence, self.context)
+        rows = rows[
+            (rows[:, 5] >= floor) & (self.camera.watches(rows[:, 1:5]) if self.camera.ignore else True)
+        ]
+        found = Detections(rows[:, 1:5], rows[:, 5], np.zeros(len(rows)), (self.label,))
+        numbers, start = rows[:, 0].copy(), 0
+        for frame in range(frames):
+            end = int(numbers.searchsorted(frame + 1, side="right"))
+            packet = Packet(
+                camera=self.camera.name, frame=frame, seconds=frame / fps, size=size, detected=True
+            )
+            yield Reading(packet.replace(detections=found[start:end]))
+            start, self.tally.seconds = end, (frame + 1) / fps
+
+    def _rows(self) -> np.ndarray:
+        """Frame, left, top, right, bottom and score, in order of frame."""
+        path = self.context.folder / Path(self.camera.source).expanduser()
+        if not path.is_file():
+            at = ("cameras", self.camera.name, "source")
+            raise ConfigError(f"the source of camera '{self.camera.name}' does not exist: {path}", at)
+        rows = []
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            for number, line in enumerate(file, 1):
+                if not line.strip(", \t\n"):
+                    continue
+                try:
+                    frame, _, left, top, width, height, score = (
+                        float(cell.strip('" \n')) for cell in line.split(",")[:7]
+                    )
+                    if not (
+                        1 <= frame <= LAST_FRAME
+                        and frame.is_integer()
+                        and math.isfinite(left + top + width + height + score)
+                    ):
+                        raise ValueError
+                except ValueError:
+                    raise SourceError(
+                        f"{path}:{number}: expected UTF-8 text with seven numbers between commas: "
+                        "frame (from 1), id, left, top, width, height, score"
+                    ) from None
+                rows.append((frame, left, top, left + width, top + height, score))
+        table = np.array(rows).reshape(-1, 6)
+        return table[np.argsort(table[:, 0], kind="stable")]

@@ -1,0 +1,88 @@
+"""The `video` sink."""
+
+import collections
+from fractions import Fraction
+from typing import Annotated
+
+import av
+import cv2
+import numpy as np
+import supervision as sv
+from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
+from pydantic import Field
+
+from pipeline.drawing import draw_geometry, pen
+from pipeline.packet import Packet
+from pipeline.stage import Sink
+
+TICKS = 90_000  # a second
+TRAIL_FRAMES = 30
+BT709 = 1  # FFmpeg's number for its matrix, primaries and transfer curve alike
+
+
+class Video(Sink):
+    """Writes H.264 that browsers play, with boxes, trails, lines and counts, at the source's own timing."""
+
+    needs = ("picture", "events")
+    suffix = ".mp4"
+
+    crf: Annotated[int, Field(ge=1, le=51)] = 23  # x264's quality; lower is better and larger
+
+    def start(self) -> None:
+        assert self.camera.size is not None
+        # A live run may end by a power cut, which only a fragmented file survives.
+        flags = "frag_keyframe+empty_moov+default_base_moof" if self.context.feed.live else "faststart"
+        self._file = av.open(str(self.context.output(self.suffix)), "w", options={"movflags": flags})
+        options = {"preset": "superfast", "crf": str(self.crf), "g": "50", "bf": "0"}
+        self._stream = self._file.add_stream("libx264", options=options)
+        codec = self._stream.codec_context
+        codec.width, codec.height = (side + side % 2 for side in self.camera.size)  # 4:2:0 needs even sides
+        codec.pix_fmt = "yuv420p"
+        codec.time_base = self._stream.time_base = Fraction(1, TICKS)
+        codec.colorspace = codec.color_primaries = codec.color_trc = BT709
+        codec.thread_count = max(1, self.context.cpus // (2 * self.context.cameras))
+        self._reformatter = VideoReformatter()
+        self._pts = -1
+        self._totals: collections.Counter[tuple[str, str]] = collections.Counter()
+        self._shown = sv.Detections.empty()
+        self._epoch = -1
+
+    def process(self, packet: Packet) -> None:
+        self._totals.update((e["line"], e["direction"]) for e in packet.events if e["type"] == "crossing")
+        if packet.picture is None:
+            return
+        scene = draw_geometry(self._draw_objects(packet.picture.bgr(), packet), self.camera, self._totals)
+        if scene.shape[0] % 2 or scene.shape[1] % 2:
+            scene = cv2.copyMakeBorder(
+                scene, 0, scene.shape[0] % 2, 0, scene.shape[1] % 2, cv2.BORDER_REPLICATE
+            )
+        frame = self._reformatter.reformat(
+            av.VideoFrame.from_numpy_buffer(scene, format="bgr24"),
+            format="yuv420p",
+            dst_colorspace=Colorspace.ITU709,
+            dst_color_range=ColorRange.MPEG,
+        )
+        frame.pts = self._pts = max(self._pts + 1, round(packet.seconds * TICKS))
+        frame.time_base = Fraction(1, TICKS)
+        self._file.mux(self._stream.encode(frame))
+
+    def close(self) -> None:
+        with self._file:
+            self._file.mux(self._stream.encode(None))
+
+    def _draw_objects(self, scene: np.ndarray, packet: Packet) -> np.ndarray:
+        thickness, scale = pen(scene)
+        if packet.epoch != self._epoch:
+            self._epoch = packet.epoch
+            anchor = sv.Position.BOTTOM_CENTER if self.camera.anchor == "bottom" else sv.Position.CENTER
+            self._trails = sv.TraceAnnotator(position=anchor, trace_length=TRAIL_FRAMES, thickness=thickness)
+            self._boxes = sv.BoxAnnotator(thickness=thickness)
+            self._labels = sv.LabelAnnotator(text_scale=scale * 0.8, text_padding=thickness + 1)
+        if packet.detected:  # otherwise the last boxes stay, so that they do not flicker
+            self._shown = self.context.facts.reportable(packet.detections).to_supervision()
+        shown = self._shown
+        labels = [str(name) for name in shown.data.get("class_name", ())]
+        if shown.tracker_id is not None:
+            labels = [f"{label} {track}" for label, track in zip(labels, shown.tracker_id, strict=True)]
+            scene = self._trails.annotate(scene, shown)
+        return self._labels.annotate(self._boxes.annotate(scene, shown), shown, labels)

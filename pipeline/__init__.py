@@ -1,0 +1,57 @@
+"""Real-time video analytics. This is the only package that programs and users' stages import."""
+
+import importlib
+import importlib.util
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pipeline.checking import check as check
+    from pipeline.context import Facts as Facts
+    from pipeline.context import Feed as Feed
+    from pipeline.detections import Detections as Detections
+    from pipeline.errors import ConfigError as ConfigError
+    from pipeline.errors import PipelineError as PipelineError
+    from pipeline.errors import RunError as RunError
+    from pipeline.errors import SourceError as SourceError
+    from pipeline.packet import Event as Event
+    from pipeline.packet import Packet as Packet
+    from pipeline.picture import Picture as Picture
+    from pipeline.runs import Run as Run
+    from pipeline.runs import run as run
+    from pipeline.stage import Reading as Reading
+    from pipeline.stage import SharedStage as SharedStage
+    from pipeline.stage import Sink as Sink
+    from pipeline.stage import Source as Source
+    from pipeline.stage import Stage as Stage
+    from pipeline.summary import Summary as Summary
+
+# Imported on first use, so that `python -m pipeline` can first take the working folder off the path.
+_MODULES = {
+    "checking": ["check"],
+    "context": ["Facts", "Feed"],
+    "detections": ["Detections"],
+    "errors": ["ConfigError", "PipelineError", "RunError", "SourceError"],
+    "packet": ["Event", "Packet"],
+    "picture": ["Picture"],
+    "runs": ["Run", "run"],
+    "stage": ["Reading", "SharedStage", "Sink", "Source", "Stage"],
+    "summary": ["Summary"],
+}
+_HOMES = {name: module for module, names in _MODULES.items() for name in names}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'pipeline' has no attribute '{name}'")
+    for package in ("models", "nodes"):
+        spec = importlib.util.find_spec(package)
+        if spec is not None and (
+            spec.origin is None
+            or Path(spec.origin).resolve().parents[1] != Path(__file__).resolve().parents[1]
+        ):
+            theirs = spec.origin or next(iter(spec.submodule_search_locations or ()), package)
+            raise ImportError(f"{theirs} hides the '{package}' package that pipeline is made of: rename it")
+    globals()[name] = value = getattr(importlib.import_module(f"pipeline.{_HOMES[name]}"), name)
+    return value

@@ -1,0 +1,120 @@
+"""The command line."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from pipeline.errors import ConfigError, PipelineError, RunError
+
+if TYPE_CHECKING:
+    from pipeline.runs import Run
+
+app = typer.Typer(
+    help="Count traffic from cameras and recordings.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # they would show local variables, passwords among them
+    rich_markup_mode=None,
+)
+
+ConfigArgument = Annotated[
+    str, typer.Argument(metavar="CONFIG", help="A YAML file; or a video or URL to annotate.")
+]
+SourceArgument = Annotated[str | None, typer.Argument(help="Replaces the source of a lone camera.")]
+ModelOption = Annotated[
+    str | None, typer.Option(help="The detector's model: a name such as yolox-s, or a file.")
+]
+OutOption = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="The output folder. Default: results/NAME.")
+]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Changes an option, as in detector.size=416."),
+]
+
+
+@app.command()
+def run(
+    config: ConfigArgument,
+    source: SourceArgument = None,
+    model: ModelOption = None,
+    out: OutOption = None,
+    duration: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", help="Stop after this long: media time for files, wall time live."),
+    ] = None,
+    settings: SetOption = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print summary.json instead of the table of counts.")
+    ] = False,
+) -> None:
+    """Run the graph. Ctrl-C finishes the frames in flight; a second Ctrl-C does not wait."""
+    from pipeline import terminal
+    from pipeline.runs import Run
+
+    terminal.show_log()
+    job = Run(config, source, model=model, out=out, duration=duration, settings=_parsed(settings))
+    _drain_on_signals(job)
+    job.start()
+    terminal.show_progress(job)
+    failure = None
+    try:
+        job.wait()
+    except RunError as error:
+        failure = error
+    if as_json:
+        sys.stdout.buffer.write(job.summary.to_json())
+    else:
+        terminal.show_results(job)
+    if failure:
+        raise failure
+    raise typer.Exit(0 if job.summary.complete else 1)
+
+
+@app.command()
+def check(
+    config: ConfigArgument,
+    source: SourceArgument = None,
+    model: ModelOption = None,
+    out: OutOption = None,
+    settings: SetOption = None,
+) -> None:
+    """Validate a config, print its graph, draw its lines on a frame, and build its engines."""
+    from pipeline import checking, terminal
+
+    terminal.show_log()
+    result = checking.check(config, source, model=model, out=out, settings=_parsed(settings))
+    terminal.show_check(result)
+    if result.errors:
+        raise PipelineError("\n".join(result.errors))
+
+
+def _parsed(settings: list[str] | None) -> dict[str, Any]:
+    from pipeline.config.document import Document
+
+    parsed = {}
+    for setting in settings or ():
+        key, equals, value = setting.partition("=")
+        if not equals:
+            raise ConfigError(f"--set takes KEY=VALUE, as in detector.size=416, not '{setting}'")
+        parsed[key] = Document(value, f"--set {key}").value
+    return parsed
+
+
+def _drain_on_signals(job: "Run") -> None:
+    steps = iter([job.stop, job.abort])
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: next(steps, lambda: os._exit(1))())
+
+
+def main() -> None:
+    try:
+        app(prog_name="pipeline")
+    except PipelineError as error:
+        for line in str(error).splitlines():
+            print(f"error: {line}", file=sys.stderr)
+        sys.exit(error.exit_status)

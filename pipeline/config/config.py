@@ -1,0 +1,216 @@
+"""A whole config: from a file, from a dict, or made up for a lone video."""
+
+import re
+import zoneinfo
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from models.errors import suggest
+from pipeline import registry
+from pipeline.config.camera import Camera, Names, Strict
+from pipeline.config.document import Document
+from pipeline.config.validation import validate
+from pipeline.errors import ConfigError, Place
+
+DEFAULT_STAGES = ["decode", "preprocess", "detector", "nms", "tracker", "video"]
+# Names become file names, on any system.
+_UNSAFE_NAME = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^\.|^\s*$|^.{101}')
+
+
+class _Top(Strict):
+    timezone: str | None = None
+    cameras: Annotated[dict[str, Camera], Field(min_length=1)]
+    stages: Annotated[list[Any], Field(min_length=1, max_length=100)]
+
+
+class Wiring(Strict):
+    """The keys that every stage takes."""
+
+    name: str | None = None
+    parents: Names | None = Field(None, alias="from")
+    cameras: Names | None = None
+    place: Literal["thread", "process"] = "thread"
+
+
+WIRING_KEYS = ("name", "from", "cameras", "place")
+
+
+@dataclass(frozen=True)
+class StageEntry:
+    type: str
+    name: str
+    wiring: Wiring
+    options: dict[str, Any]
+    at: Place
+
+
+@dataclass(frozen=True)
+class Config:
+    label: str  # what messages call it
+    folder: Path
+    out: Path
+    lines: Mapping[Place, int] = field(default_factory=dict)
+    timezone: zoneinfo.ZoneInfo | None = None
+    cameras: Mapping[str, Camera] = field(default_factory=dict)
+    stages: tuple[StageEntry, ...] = ()
+
+    def locate(self, message: str, at: Place) -> str:
+        """`message` behind the file and line that `at` is on."""
+        while at and at not in self.lines:
+            at = at[:-1]
+        return f"{self.label}:{self.lines[at]}: {message}" if at else message
+
+    @contextmanager
+    def locating(self, at: Place = ()) -> Iterator[None]:
+        """Gives errors their line. Those that name no camera or stage are taken to be inside `at`."""
+        try:
+            yield
+        except ConfigError as error:
+            if not at and not error.at:
+                raise
+            place = error.at if error.at[:1] in (("cameras",), ("stages",)) else at + error.at
+            raise ConfigError(self.locate(str(error), place)) from None
+
+
+def load(
+    given: str | Path | Mapping[str, Any],
+    source: str | Path | None = None,
+    model: str | Path | None = None,
+    out: str | Path | None = None,
+    settings: Mapping[str, Any] | None = None,
+) -> Config:
+    """Paths in the arguments are relative to the working folder, and those in a file to that file."""
+    config, raw = _read(given)
+    if not isinstance(raw, dict):
+        raise ConfigError(f"{config.label} should hold 'cameras' and 'stages'")
+    settings = dict(settings or {})
+    with config.locating():
+        if source is not None:
+            cameras = raw.get("cameras")
+            if not isinstance(cameras, dict) or len(cameras) != 1:
+                raise ConfigError("a source can only be given for a config with exactly one camera")
+            _put(cameras, [*cameras, "source"], _from_here(source))
+        for key in [key for key in settings if key.split(".")[0] in ("cameras", "timezone")]:
+            _put(raw, key.split("."), settings.pop(key))
+        top = validate(_Top, raw, ())
+        stages = [_stage_entry(entry, place) for place, entry in enumerate(top.stages)]
+        if model is not None:
+            detectors = [stage.name for stage in stages if stage.type == "detector"]
+            if len(detectors) != 1:
+                raise ConfigError("a model can only be given for a config with exactly one detector")
+            settings[f"{detectors[0]}.model"] = (
+                _from_here(model) if Path(model).suffix or Path(model).exists() else str(model)
+            )
+        for key, value in settings.items():
+            _set_option(stages, key, value)
+        _check_names("camera", {("cameras", name): name for name in top.cameras})
+        _check_names("stage", {stage.at: stage.name for stage in stages})
+        return replace(
+            config,
+            out=config.out if out is None else Path(out).expanduser().absolute(),
+            timezone=_timezone(top.timezone),
+            cameras={name: camera.model_copy(update={"name": name}) for name, camera in top.cameras.items()},
+            stages=tuple(stages),
+        )
+
+
+def _read(given: str | Path | Mapping[str, Any]) -> tuple[Config, Any]:
+    here = Path.cwd()
+    if isinstance(given, Mapping):
+        return Config("the config", here, here / "results"), _copied(given)
+    path = Path(given)
+    if "://" not in str(given) and path.suffix.lower() in (".yaml", ".yml", ".json"):
+        document = Document.read(path.expanduser())
+        folder = path.expanduser().absolute().parent
+        return Config(str(path), folder, folder / "results" / path.stem, document.lines), document.value
+    name = "camera" if "://" in str(given) or _UNSAFE_NAME.search(path.stem) else path.stem
+    raw = {"cameras": {name: {"source": str(given)}}, "stages": list(DEFAULT_STAGES)}
+    return Config("the config", here, here / "results" / name), raw
+
+
+def _copied(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _copied(item) for key, item in value.items()}
+    return str(value) if isinstance(value, Path) else value
+
+
+def _from_here(source: str | Path) -> str:
+    text = str(source)
+    return (
+        text
+        if "://" in text or text.isdigit() or text.startswith("webcam:")
+        else str(Path(text).expanduser().absolute())
+    )
+
+
+def _put(values: dict[str, Any], keys: list[str], value: Any) -> None:
+    for key in keys[:-1]:
+        if not isinstance(values.get(key), dict):
+            values[key] = {}
+        values = values[key]
+    values[keys[-1]] = value
+
+
+def _stage_entry(entry: Any, place: int) -> StageEntry:
+    at: Place = ("stages", place)
+    kind, given = entry, {}
+    if isinstance(entry, Mapping):
+        if len(entry) != 1:
+            raise ConfigError(
+                "a stage is one type name; put its options in {braces}, or indent them further", at
+            )
+        ((kind, given),) = entry.items()
+    if isinstance(kind, type):
+        kind = registry.register(kind)
+    if not isinstance(kind, str):
+        raise ConfigError("a stage is a type name, or a type name with options", at)
+    at = (*at, kind)
+    if not isinstance(given or {}, Mapping):
+        raise ConfigError(f"the options of '{kind}' should be keys with values, such as {{name: value}}", at)
+    return _wired(kind, _copied(given or {}), at)
+
+
+def _wired(kind: str, options: dict[str, Any], at: Place) -> StageEntry:
+    wiring = validate(Wiring, {key: options.pop(key) for key in WIRING_KEYS if key in options}, at)
+    return StageEntry(kind, wiring.name or kind.rsplit(":", 1)[-1], wiring, options, at)
+
+
+def _set_option(stages: list[StageEntry], key: str, value: Any) -> None:
+    name, *keys = key.split(".")
+    names = [stage.name for stage in stages]
+    if name not in names:
+        raise ConfigError(
+            f"cannot set '{key}': no stage is called '{name}'; {suggest(name, [*names, 'cameras'])}"
+        )
+    if not keys:
+        raise ConfigError(f"cannot set '{key}': name one of its options, as in {name}.option=value")
+    stage = stages[names.index(name)]
+    options = stage.options | stage.wiring.model_dump(by_alias=True, exclude_unset=True)
+    _put(options, keys, value)
+    stages[names.index(name)] = _wired(stage.type, options, stage.at)
+
+
+def _check_names(kind: str, names: Mapping[Place, str]) -> None:
+    seen = set()
+    for at, name in names.items():
+        if _UNSAFE_NAME.search(name):
+            rule = r'at most 100 characters, no leading dot, and none of < > : " / \ | ? *'
+            raise ConfigError(f"the {kind} name {name!r} must be usable as a file name: {rule}", at)
+        if name.casefold() in seen:
+            advice = "; tell them apart with 'name:'" if kind == "stage" else ", but for letter case"
+            raise ConfigError(f"two {kind}s are called '{name}'{advice}", at)
+        seen.add(name.casefold())
+
+
+def _timezone(name: str | None) -> zoneinfo.ZoneInfo | None:
+    try:
+        return zoneinfo.ZoneInfo(name) if name else None
+    except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
+        advice = suggest(str(name), zoneinfo.available_timezones())
+        advice = advice if advice.endswith("?") else "write one such as Europe/London"
+        raise ConfigError(f"unknown time zone '{name}'; {advice}", ("timezone",)) from None

@@ -1,0 +1,70 @@
+"""Checks values against a model, and words what is wrong with them."""
+
+from collections.abc import Collection
+from typing import Any, TypeVar
+
+import pydantic
+
+from models.errors import suggest
+from pipeline.errors import ConfigError, Place
+
+Checked = TypeVar("Checked", bound=pydantic.BaseModel)
+
+
+def validate(model: type[Checked], given: Any, at: Place, also_valid: Collection[str] = ()) -> Checked:
+    """`also_valid` are keys that the caller has dealt with, to be offered for a misspelt one."""
+    try:
+        return model.model_validate(given)
+    except pydantic.ValidationError as failure:
+        # A misspelt key is also a missing one; the spelling is the cause.
+        problems = sorted(failure.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+    kind, location = problems[0]["type"], problems[0]["loc"]
+    place, value = _follow(given, location)
+    if kind == "extra_forbidden":
+        key = str(location[-1])
+        valid = [*_keys(model, location[:-1]), *also_valid]
+        raise ConfigError(f"unknown key '{key}'; {suggest(key, valid)}", at + place)
+    subject = (
+        ".".join(str(key) for key in at + place if isinstance(key, str) and key != "stages") or "the config"
+    )
+    if kind == "missing":
+        lack = (
+            f"needs '{location[-1]}'" if isinstance(location[-1], str) else "needs two numbers in each pair"
+        )
+        raise ConfigError(f"{subject} {lack}", at + place)
+    # A value that may take several forms fails once for each.
+    wants = dict.fromkeys(
+        _plainly(p["type"], p["msg"]) for p in problems if _follow(given, p["loc"])[0] == place
+    )
+    shown = f", not {value!r}" if isinstance(value, str | int | float) and "source" not in place else ""
+    raise ConfigError(f"{subject}: {' or '.join(wants)}{shown}", at + place)
+
+
+def _follow(given: Any, location: Place) -> tuple[Place, Any]:
+    """The part of pydantic's location that exists in what the user wrote, and the value there."""
+    place: Place = ()
+    for key in location:
+        in_list = isinstance(given, list | tuple) and isinstance(key, int) and key < len(given)
+        if in_list or (isinstance(given, dict) and key in given):
+            place, given = (*place, key), given[key]
+    return place, given
+
+
+def _keys(model: Any, location: Place) -> list[str]:
+    for key in location:
+        if key in getattr(model, "model_fields", ()):
+            model = model.model_fields[key].annotation
+        else:
+            model = next(
+                (part for part in getattr(model, "__args__", ()) if hasattr(part, "model_fields")), None
+            )
+    return [name for name in getattr(model, "model_fields", ()) if name != "name"]
+
+
+def _plainly(kind: str, message: str) -> str:
+    if kind in ("model_type", "dict_type"):
+        return "should be keys with values"
+    if kind in ("list_type", "tuple_type"):
+        return "should be a list in [square brackets]"
+    message = message.removeprefix("Value error, ").removeprefix("Input ").replace(" after validation", "")
+    return message[0].lower() + message[1:].split(", unable to parse")[0].replace("uple ", "he list ")

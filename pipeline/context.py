@@ -1,0 +1,98 @@
+"""What a stage is told about its camera and its neighbours in the graph."""
+
+import time
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from models.errors import suggest
+from models.model import InputSpec, Size
+from pipeline.config.camera import Camera
+from pipeline.detections import UNTRACKED, Detections
+from pipeline.errors import ConfigError, Place
+
+NEVER = 2.0  # the confidence of a class that is detected only as evidence, and never reported
+
+
+class Asks(msgspec.Struct, frozen=True):
+    """What the stages below want from those above."""
+
+    input: InputSpec | None = None
+    rate: float | None = None  # detections a second; None for every frame
+    tracking: bool = False  # a tracker can use boxes too weak to report
+
+
+class Facts(msgspec.Struct, frozen=True):
+    """What the stages above promise to those below."""
+
+    confidence: dict[str, float] = {}  # the score that makes an object, in the order of `Detections.names`
+    merge: tuple[tuple[str, ...], ...] = (("car", "bus", "truck"),)
+
+    @property
+    def classes(self) -> list[str]:
+        return [name for name, least in self.confidence.items() if least != NEVER]
+
+    def find(self, name: str, at: Place = ()) -> str:
+        """The class that a user means by `name`, in the model's own letter case."""
+        classes = self.classes
+        for known in sorted(classes, key=lambda known: known != name):
+            if known.lower() == name.lower():
+                return known
+        raise ConfigError(f"unknown class '{name}'; {suggest(name, classes)}", at)
+
+    def thresholds(self, names: tuple[str, ...]) -> np.ndarray:
+        return np.array([self.confidence.get(name, 0) for name in names], np.float32)
+
+    def groups(self, names: tuple[str, ...]) -> np.ndarray:
+        """A number for each class, shared by the classes that one object may be mistaken for."""
+        group_of = {
+            name.lower(): len(names) + place for place, group in enumerate(self.merge) for name in group
+        }
+        return np.array([group_of.get(name.lower(), place) for place, name in enumerate(names)], np.int32)
+
+    def reportable(self, found: Detections) -> Detections:
+        """Without the weak boxes that are only there for a tracker."""
+        tracked = np.zeros(len(found), bool) if found.tracks is None else found.tracks != UNTRACKED
+        if tracked.all():
+            return found
+        return found[tracked | (found.scores >= self.thresholds(found.names)[found.classes])]
+
+
+class Feed(msgspec.Struct, frozen=True):
+    """What is known of a source before the run."""
+
+    live: bool = False
+    size: Size | None = None
+    seconds: float | None = None  # a recording's length
+    max_delay: float = 2.0
+
+
+class Context(msgspec.Struct, frozen=True, kw_only=True):
+    camera: Camera  # once frames flow, its points are in pixels of the real picture
+    folder: Path  # of the config, which paths are relative to
+    out: Path
+    stem: str  # of this stage's files for this camera
+    cpus: int  # the whole run's budget
+    cameras: int
+    asks: Asks = Asks()
+    facts: Facts = Facts()
+    feed: Feed = Feed()
+    restarts: int = 0  # how often a live run has restarted this stage
+
+    def output(self, suffix: str) -> Path:
+        """The path for this stage's file. A live run's results cannot be made again, so it moves older
+        ones aside rather than replace them."""
+        path = self.out / (self.stem + suffix)
+        if self.feed.live:
+            set_aside(path, suffix)
+        return path
+
+
+def set_aside(path: Path, suffix: str) -> None:
+    """Rename `path`, if it exists, after the time when it was last written."""
+    if path.exists():
+        stem = f"{path.name.removesuffix(suffix)}.{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime(path.stat().st_mtime))}"
+        while path.with_name(stem + suffix).exists():
+            stem += "+"
+        path.rename(path.with_name(stem + suffix))

@@ -1,0 +1,50 @@
+"""A camera's credits: how many of its frames may be in the graph, and how long they take to come out."""
+
+import collections
+
+SMOOTHING = 0.2
+HEADROOM = 0.75  # aim for this share of max_delay, since the estimate is rough
+
+
+class Credits:
+    def __init__(self, slots: int) -> None:
+        self._slots = slots
+        self._next = 0
+        self._out: collections.deque[tuple[int, float, bool]] = (
+            collections.deque()
+        )  # sequence, sent, is a frame
+        self._returned_at = 0.0
+        self._pace: float | None = None  # seconds from one frame's return to the next's, while there is work
+
+    @property
+    def in_flight(self) -> int:
+        return len(self._out)
+
+    @property
+    def available(self) -> bool:
+        return len(self._out) < self._slots
+
+    def spend(self, now: float, frame: bool = True) -> int:
+        """The next sequence number. A closing packet has no pixels, so it need not wait for a slot."""
+        self._out.append((self._next, now, frame))
+        self._next += 1
+        return self._next - 1
+
+    def refund(self, sequence: int, now: float) -> None:
+        """Frames come out in order, so any before `sequence` that have not were lost with a worker."""
+        while self._out and self._out[0][0] <= sequence:
+            number, sent, frame = self._out.popleft()
+            if frame and number == sequence:
+                took = now - max(sent, self._returned_at)
+                self._pace = took if self._pace is None else self._pace + SMOOTHING * (took - self._pace)
+        self._returned_at = now
+
+    def would_be_late(self, age: float, max_delay: float) -> bool:
+        """Whether a frame that is `age` seconds old would come out too late to be worth sending."""
+        if not self._out:  # even a model that is slower than max_delay gets the freshest frames
+            return age > max(HEADROOM * max_delay - (self._pace or 0), 0.25 * max_delay)
+        return age + (self._pace or 0) * (len(self._out) + 1) > HEADROOM * max_delay
+
+    @property
+    def measured(self) -> bool:
+        return self._pace is not None

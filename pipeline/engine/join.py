@@ -1,0 +1,85 @@
+"""Puts a frame together again where branches meet."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from pipeline.detections import Detections
+from pipeline.engine.messages import Parcel
+from pipeline.packet import Event
+
+EDITABLE = ("picture", "input", "detections", "extras")
+
+
+class Join:
+    """For one camera. Every branch keeps its order, so frames complete in order."""
+
+    def __init__(self, parents: Sequence[int], names: tuple[str, ...] = ()) -> None:
+        self._parents = parents
+        self._names = names
+        self._waiting: dict[int, dict[int, Parcel]] = {}
+
+    def add(self, parcel: Parcel) -> Parcel | None:
+        """The whole frame, once its last branch is in."""
+        if len(self._parents) == 1:
+            return parcel
+        parts = self._waiting.setdefault(parcel.sequence, {})
+        parts[parcel.sender] = parcel
+        if len(parts) < len(self._parents):
+            return None
+        # Frames before this one that are still waiting lost a branch to a worker's death. Their events go on.
+        done = [
+            self._waiting.pop(sequence) for sequence in sorted(self._waiting) if sequence <= parcel.sequence
+        ]
+        events = tuple(event for frame in done for event in _all_events(frame.values()))
+        joined = self._merge([parts[parent] for parent in self._parents])
+        return replace(joined, packet=joined.packet.replace(events=events))
+
+    def _merge(self, parts: list[Parcel]) -> Parcel:
+        for part in parts:
+            if part.packet.closing:  # in one branch only, if a stage there was restarted
+                return part
+        pictures, inputs, found, extras = (_newest(parts, field) for field in EDITABLE)
+        packet = parts[0].packet.replace(
+            picture=pictures[0].packet.picture,
+            input=inputs[0].packet.input,
+            detections=found[0].packet.detections,
+            detected=any(part.packet.detected for part in parts),
+            earlier=max((part.packet.earlier for part in parts), key=len),
+            ended=max((part.packet.ended for part in parts), key=len),
+            extras=_all_extras(parts, extras),
+        )
+        if len(found) > 1:
+            packet = packet.replace(
+                detections=Detections.union([p.packet.detections for p in found], self._names)
+            )
+        edits = {f: tuple({stage for part in parts for stage in part.edits.get(f, ())}) for f in EDITABLE}
+        return replace(parts[0], packet=packet, edits=edits)
+
+
+def _newest(parts: list[Parcel], field: str) -> list[Parcel]:
+    """One branch for each version of `field` that no other branch has gone on to change."""
+    versions = {frozenset(part.edits.get(field, ())): part for part in reversed(parts)}
+    newest = [part for edits, part in versions.items() if not any(edits < other for other in versions)]
+    return sorted(newest, key=lambda part: [p.sender for p in parts].index(part.sender))
+
+
+def _all_extras(parts: list[Parcel], newest: list[Parcel]) -> dict[str, object]:
+    return {key: value for part in (*parts, *newest) for key, value in part.packet.extras.items()}
+
+
+def _all_events(parts: Iterable[Parcel]) -> list[Event]:
+    """Each event once, though branches repeat those from above the fork."""
+    events: list[Event] = []
+    before: Counter[bytes] = Counter()
+    for part in sorted(parts, key=lambda part: part.sender):
+        here: Counter[bytes] = Counter()
+        for event in part.packet.events:
+            key = msgspec.msgpack.encode(event, enc_hook=repr)
+            here[key] += 1
+            if here[key] > before[key]:
+                events.append(event)
+        before |= here
+    return events

@@ -1,0 +1,90 @@
+"""What workers say to each other, and its encoding: MessagePack, so nothing on the wire can run code."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+import numpy as np
+import pydantic
+
+from pipeline.engine.pool import Pool
+from pipeline.errors import Place
+from pipeline.packet import Packet
+from pipeline.picture import Pixels
+from pipeline.stage import Tally
+
+ARRAY, PIXELS = 1, 2
+
+
+class Parcel(msgspec.Struct, tag=0, array_like=True):
+    """A packet in transit."""
+
+    packet: Packet
+    sequence: int  # counts a camera's packets, closing ones too; joins match on it
+    arrived: float  # when the frame reached this machine, on the monotonic clock
+    tally: Tally
+    last: bool = False
+    sender: int = -1
+    # For each field that branches can disagree on, the stages that have replaced it.
+    edits: dict[str, tuple[int, ...]] = {}
+
+
+class Signal(msgspec.Struct, tag=1, array_like=True):
+    """From the run to a camera's source."""
+
+    kind: Literal["go", "credit", "stop", "break"]
+    sequence: int = 0  # a credit frees this packet's slot and all before it
+    seconds: float = 0.0  # for a break: the last frame that came through, and what happened
+    cause: str = ""
+
+
+class Notice(msgspec.Struct, tag=2, array_like=True):
+    """From a worker to the run. "failed" ends the run, and "camera failed" only that camera."""
+
+    kind: Literal["ready", "failed", "camera failed", "restarted", "skipped"]
+    node: int
+    camera: str = ""
+    text: str = ""
+    number: int = 0  # the exit status, or how many frames a sink skipped
+    at: Place = ()
+
+
+Message = Parcel | Signal | Notice
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Pixels) and value.handle is not None:
+        return msgspec.msgpack.Ext(PIXELS, value.handle)
+    if isinstance(value, np.ndarray) and value.dtype.kind in "biufU":
+        return msgspec.msgpack.Ext(
+            ARRAY, msgspec.msgpack.encode((value.dtype.str, value.shape, value.tobytes()))
+        )
+    if isinstance(value, np.generic):
+        return value.item()
+    if isinstance(value, pydantic.BaseModel):
+        return value.model_dump()
+    if isinstance(value, Path):
+        return str(value)
+    raise TypeError(f"a packet can hold plain values and arrays, but not a {type(value).__name__}")
+
+
+def typed(kind: type, value: Any) -> Any:
+    if issubclass(kind, pydantic.BaseModel):
+        return kind.model_validate(value)
+    return Path(value) if issubclass(kind, Path) else value
+
+
+def encode(value: object) -> bytes:
+    return msgspec.msgpack.encode(value, enc_hook=_plain)
+
+
+def decoder(pool: Pool) -> "msgspec.msgpack.Decoder[list[Message]]":
+    array_parts = msgspec.msgpack.Decoder(tuple[str, tuple[int, ...], bytearray])
+
+    def extension(code: int, data: memoryview) -> Any:
+        if code == PIXELS:
+            return pool.get(bytes(data))
+        dtype, shape, values = array_parts.decode(data)
+        return np.ndarray(shape, dtype, values)
+
+    return msgspec.msgpack.Decoder(list[Message], ext_hook=extension, dec_hook=lambda _, value: value)

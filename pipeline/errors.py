@@ -1,0 +1,40 @@
+"""The errors that users see. Each carries one whole message, with no password in it."""
+
+from typing import TYPE_CHECKING
+
+from pipeline.secrets import redact
+
+if TYPE_CHECKING:
+    from pipeline.summary import Summary
+
+Place = tuple[str | int, ...]  # the keys and list positions that lead to a value in a config
+
+
+class PipelineError(Exception):
+    exit_status = 1
+
+    def __init__(self, message: str) -> None:
+        super().__init__(redact(message))
+
+
+class ConfigError(PipelineError):
+    """The command or the config is wrong."""
+
+    exit_status = 2
+
+    def __init__(self, message: str, at: Place = ()) -> None:
+        super().__init__(message)
+        self.at = at
+
+
+class SourceError(PipelineError):
+    """A camera or recording cannot be read."""
+
+
+class RunError(PipelineError):
+    """A run began, and something failed. `summary` holds what was analysed."""
+
+    def __init__(self, summary: "Summary", exit_status: int = 1) -> None:
+        super().__init__("\n".join(summary.errors))
+        self.summary = summary
+        self.exit_status = exit_status

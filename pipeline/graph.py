@@ -1,0 +1,214 @@
+"""From a config to a checked graph. Each camera has its own way through it, which skips others' stages."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from models.errors import ModelError, suggest
+from pipeline import registry
+from pipeline.config.config import WIRING_KEYS, Config, StageEntry
+from pipeline.config.validation import validate
+from pipeline.context import Asks, Context, Facts
+from pipeline.cpus import allowed_cpus
+from pipeline.errors import ConfigError, PipelineError
+from pipeline.stage import SharedStage, Sink, Source, Stage, options_of
+
+GIVERS = {
+    "picture": "decode",
+    "input": "preprocess",
+    "candidates": "detector",
+    "detections": "nms",
+    "tracks": "tracker",
+}
+
+
+@dataclass(eq=False)
+class Node:
+    index: int
+    entry: StageEntry
+    stage: type[Stage]
+    parents: dict[str, list["Node"]] = field(default_factory=dict)  # by camera
+    contexts: dict[str, Context] = field(default_factory=dict)  # by camera
+
+    @property
+    def name(self) -> str:
+        return self.entry.name
+
+    def instance(self, camera: str) -> Stage:
+        stage = self.stage(**self.entry.options)
+        stage.context = self.contexts[camera]
+        if isinstance(stage, SharedStage):
+            stage.contexts = self.contexts
+        return stage
+
+    def above(self, camera: str) -> set["Node"]:
+        found: set[Node] = set()
+        waiting = list(self.parents[camera])
+        while waiting:
+            if (node := waiting.pop()) not in found:
+                found.add(node)
+                waiting += node.parents[camera]
+        return found
+
+
+class Graph:
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.cpus = allowed_cpus()
+        self.nodes: list[Node] = []
+        self._reads: dict[Node, dict[str, list[Node]]] = {}  # what a stage's readers get, by camera
+        for entry in config.stages:
+            with self.blaming(entry):
+                self.nodes.append(self._add(entry))
+        for camera in config.cameras:
+            self._check_needs(camera)
+        self._pass_asks_up()
+        self._pass_facts_down()
+        for camera in config.cameras:
+            self._check_lines(camera)
+
+    def of(self, camera: str) -> list[Node]:
+        return [node for node in self.nodes if camera in node.contexts]
+
+    def source(self, camera: str) -> Node:
+        return self.of(camera)[0]
+
+    def children(self, node: Node, camera: str) -> list[Node]:
+        return [child for child in self.of(camera) if node in child.parents[camera]]
+
+    @contextmanager
+    def blaming(self, entry: StageEntry) -> Iterator[None]:
+        """Makes whatever goes wrong while a stage is set up a message with that stage's line."""
+        with self.config.locating(entry.at):
+            try:
+                yield
+            except ModelError as error:
+                raise ConfigError(str(error)) from None
+            except PipelineError:
+                raise
+            except Exception as error:
+                raise PipelineError(f"stage '{entry.name}' failed: {registry.explain(error)}") from None
+
+    def _add(self, entry: StageEntry) -> Node:
+        config, wiring = self.config, entry.wiring
+        node = Node(len(self.nodes), entry, registry.find(entry.type, config.folder))
+        validate(options_of(node.stage), entry.options, entry.at, WIRING_KEYS)
+        if wiring.place == "process" and entry.type in registry.in_this_process:
+            raise ConfigError(
+                f"to run in a process, '{node.name}' must be named as my_file.py:{node.stage.__name__}"
+            )
+        for camera in wiring.cameras or ():
+            if camera not in config.cameras:
+                message = f"unknown camera '{camera}'; {suggest(camera, config.cameras)}"
+                raise ConfigError(message, (*entry.at, "cameras"))
+
+        readable = {other.name: other for other in self.nodes if not issubclass(other.stage, Sink)}
+        for name in wiring.parents or ():
+            if name not in readable:
+                message = f"'from' must name a stage above that is not a sink, not '{name}'; {suggest(name, readable)}"
+                raise ConfigError(message, ("from",))
+        written = [readable[name] for name in wiring.parents or list(readable)[-1:]]
+        self._reads[node] = {}
+        for camera in config.cameras:
+            parents = list(
+                dict.fromkeys(parent for other in written for parent in self._reads[other][camera])
+            )
+            if wiring.cameras and camera not in wiring.cameras:
+                self._reads[node][camera] = parents
+                continue
+            if issubclass(node.stage, Source) and self.of(camera):
+                raise ConfigError(f"camera '{camera}' already starts with '{self.source(camera).name}'")
+            if not issubclass(node.stage, Source) and not parents:
+                raise ConfigError(
+                    f"'{node.name}' has nothing to read for camera '{camera}': put 'decode' above it"
+                )
+            self._reads[node][camera] = [node]
+            node.parents[camera] = parents
+            twin = any(other.stage is node.stage for other in self.of(camera))
+            node.contexts[camera] = Context(
+                camera=config.cameras[camera],
+                folder=config.folder,
+                out=config.out,
+                stem=f"{camera}.{node.name}" if twin else camera,
+                cpus=self.cpus,
+                cameras=len(config.cameras),
+            )
+        return node
+
+    def _check_needs(self, camera: str) -> None:
+        if not self.of(camera):
+            raise ConfigError(self.config.locate(f"no stage serves camera '{camera}'", ("cameras", camera)))
+        given: dict[Node, set[str]] = {}
+        for node in self.of(camera):
+            have = {"events", "lines"}.union(*(given[parent] for parent in node.parents[camera]))
+            with self.blaming(node.entry):
+                for need in sorted(set(node.stage.needs) - have):
+                    giver = f"'{GIVERS[need]}'" if need in GIVERS else "a stage that gives it"
+                    raise ConfigError(f"'{node.name}' needs {need}: put {giver} above it")
+                trackers = [
+                    other.name for other in (node, *node.above(camera)) if "tracks" in other.stage.gives
+                ]
+                if len(trackers) > 1:
+                    raise ConfigError(
+                        f"'{node.name}' would mix the track ids of {' and '.join(sorted(trackers))}"
+                    )
+            if "candidates" in node.stage.gives:  # a detector uses up its input, and replaces what was found
+                have -= {"input", "detections", "tracks"}
+            given[node] = have | set(node.stage.gives)
+
+    def _pass_asks_up(self) -> None:
+        asked: dict[tuple[Node, str], Asks] = {}
+        for node in reversed(self.nodes):
+            with self.blaming(node.entry):
+                below = {c: [asked[child, c] for child in self.children(node, c)] for c in node.contexts}
+                for camera, context in node.contexts.items():
+                    asks = below[camera]
+                    if issubclass(node.stage, SharedStage):
+                        asks = [ask for per_camera in below.values() for ask in per_camera]
+                    node.contexts[camera] = replace(context, asks=_all_asks(asks))
+                    asked[node, camera] = node.instance(camera).ask()
+
+    def _pass_facts_down(self) -> None:
+        told: dict[tuple[Node, str], Facts] = {}
+        for node in self.nodes:
+            with self.blaming(node.entry):
+                for camera, context in node.contexts.items():
+                    facts = _all_facts([told[parent, camera] for parent in node.parents[camera]])
+                    node.contexts[camera] = replace(context, facts=facts)
+                    told[node, camera] = node.instance(camera).tell()
+
+    def _check_lines(self, camera: str) -> None:
+        measures = {node: node.instance(camera).measured_lines() for node in self.of(camera)}
+        for line in self.config.cameras[camera].lines:
+            users = [node for node, lines in measures.items() if line in lines]
+            problem = ""
+            if not users:
+                problem = "is used by no stage: add 'count' to the stages"
+            elif len({node.stage for node in users}) < len(users):
+                problem = (
+                    f"would be measured twice ({', '.join(n.name for n in users)}): give each its own 'lines'"
+                )
+            if problem:
+                at = ("cameras", camera, "lines", line)
+                raise ConfigError(self.config.locate(f"line '{line}' of camera '{camera}' {problem}", at))
+
+
+def _all_asks(asks: Sequence[Asks]) -> Asks:
+    inputs = {(ask.input, ask.rate) for ask in asks if ask.input}
+    if len(inputs) > 1:
+        raise ConfigError("the detectors below want different inputs: give each a 'preprocess' of its own")
+    return Asks(*(inputs.pop() if inputs else (None, None)), tracking=any(ask.tracking for ask in asks))
+
+
+def _all_facts(facts: Sequence[Facts]) -> Facts:
+    if len(facts) < 2:
+        return facts[0] if facts else Facts()
+    confidence: dict[str, float] = {}
+    for branch in facts:
+        confidence |= {
+            name: min(least, confidence.get(name, least)) for name, least in branch.confidence.items()
+        }
+    merge = (group for branch in facts if branch.confidence for group in branch.merge)
+    return Facts(confidence, tuple(dict.fromkeys(merge))) if confidence else Facts()

@@ -1,0 +1,64 @@
+"""What travels between stages: one frame, and all that is known about it so far."""
+
+from typing import Any
+
+import msgspec
+
+from models.model import Size
+from pipeline.detections import Detections
+from pipeline.picture import Picture, Pixels
+
+# A record of plain values, with at least "type" and "seconds". Sinks write it as it is.
+Event = dict[str, Any]
+
+NOTHING = Detections.empty()
+
+
+class Sighting(msgspec.Struct, frozen=True, array_like=True):
+    track: int
+    seconds: float
+    box: tuple[float, float, float, float]
+
+
+class Packet(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, eq=False):
+    camera: str
+    frame: int  # from 0; dropped frames leave holes
+    seconds: float  # the media's own time, from the camera's start
+    size: Size  # of the picture as displayed; the same for all of a camera's packets
+    epoch: int = 0  # rises at each gap
+    picture: Picture | None = None
+    input: Pixels | None = None  # between preprocess and detector
+    detections: Detections = NOTHING
+    detected: bool = False  # tells "not looked at" from "nothing found"
+    earlier: tuple[Sighting, ...] = ()  # where tracks confirmed in this frame had been until now
+    ended: tuple[int, ...] = ()  # tracks that will not be seen again
+    events: tuple[Event, ...] = ()
+    extras: dict[str, Any] = {}  # for users' stages: plain values and arrays
+    closing: bool = False  # not a frame, but the mark of a gap or the end, carrying the last events
+
+    def replace(self, **changes: Any) -> "Packet":
+        if len(changes.get("detections", ())):
+            changes.setdefault("detected", True)
+        return msgspec.structs.replace(self, **changes)
+
+    def with_events(self, *events: Event) -> "Packet":
+        """Adds events; one that gives no "seconds" takes this frame's."""
+        if not all(isinstance(event, dict) and "type" in event for event in events):
+            raise ValueError('an event is a dict with a "type"')
+        timed = ({"type": event["type"], "seconds": round(self.seconds, 3)} | event for event in events)
+        return self.replace(events=(*self.events, *timed)) if events else self
+
+    def as_closing(self) -> "Packet":
+        """A closing packet at this packet's time, with its events and nothing else."""
+        kept = ("camera", "frame", "seconds", "size", "epoch", "events")
+        return Packet(closing=True, **{name: getattr(self, name) for name in kept})
+
+    def kept(self) -> "Packet":
+        """This packet, safe to hold after `process` returns."""
+        picture = self.picture and msgspec.structs.replace(self.picture, planes=self.picture.planes.kept())
+        return self.replace(picture=picture, input=None)
+
+
+def gap(seconds: float, until: float, cause: str) -> Event:
+    """The event for a stretch of time that was not observed."""
+    return {"type": "gap", "seconds": round(seconds, 3), "until": round(until, 3), "cause": cause}

@@ -1,0 +1,85 @@
+"""What happens between a checked graph and its first frame: sources are probed, and engines built."""
+
+import logging
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from pipeline.context import Feed
+from pipeline.errors import ConfigError
+from pipeline.graph import Graph
+from pipeline.picture import Picture
+from pipeline.stage import SharedStage, Sink, Source
+
+log = logging.getLogger("pipeline")
+
+
+class Prepared(NamedTuple):
+    feeds: dict[str, Feed]
+    models: dict[int, SharedStage]  # by their node's index
+    reports: dict[str, dict[str, str]]  # what each model says of its engine, by stage name
+
+
+def source_of(graph: Graph, camera: str) -> Source:
+    source = graph.source(camera).instance(camera)
+    assert isinstance(source, Source)
+    return source
+
+
+def prepare(graph: Graph) -> Prepared:
+    with ThreadPoolExecutor(16) as threads:
+        feeds = dict(
+            zip(
+                graph.config.cameras,
+                threads.map(lambda c: _probe(graph, c), graph.config.cameras),
+                strict=True,
+            )
+        )
+    for node in graph.nodes:
+        node.contexts.update(
+            {camera: replace(context, feed=feeds[camera]) for camera, context in node.contexts.items()}
+        )
+    _protect_sources(graph)
+
+    def sample(camera: str, count: int) -> Iterator[Picture]:
+        return source_of(graph, camera).sample(count)
+
+    prepared = Prepared(feeds, {}, {})
+    for node in graph.nodes:
+        if issubclass(node.stage, SharedStage):
+            model = node.instance(next(iter(node.contexts)))
+            assert isinstance(model, SharedStage)
+            with graph.blaming(node.entry):
+                prepared.reports[node.name] = report = model.prepare(sample)
+            if report.get("note"):
+                log.warning("%s: %s", node.name, report["note"])
+            if node.entry.wiring.place == "thread":
+                prepared.models[node.index] = model
+    return prepared
+
+
+def _probe(graph: Graph, camera: str) -> Feed:
+    with graph.blaming(graph.source(camera).entry):
+        feed = source_of(graph, camera).probe()
+        if size := feed.size or graph.config.cameras[camera].size:
+            graph.config.cameras[camera].on(size)
+    return feed
+
+
+def _protect_sources(graph: Graph) -> None:
+    config = graph.config
+    sources = {
+        (config.folder / camera.source).resolve()
+        for camera in config.cameras.values()
+        if "://" not in camera.source
+    }
+    for node in graph.nodes:
+        if issubclass(node.stage, Sink) and node.stage.suffix:
+            for context in node.contexts.values():
+                path = context.out / (context.stem + node.stage.suffix)
+                if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
+                    raise ConfigError(
+                        f"'{node.name}' would write over the source {path}: choose another output folder"
+                    )

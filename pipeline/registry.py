@@ -1,0 +1,99 @@
+"""Finds stage classes by name. Only the stages that a config uses are imported."""
+
+import functools
+import hashlib
+import importlib.metadata
+import importlib.util
+import pkgutil
+import sys
+import traceback
+from pathlib import Path
+from types import ModuleType
+
+from models.errors import suggest
+from pipeline.errors import ConfigError
+from pipeline.stage import Stage
+
+BUILT_IN = {
+    "decode": "nodes.decode.stage:Decode",
+    "replay": "nodes.replay:Replay",
+    "preprocess": "nodes.preprocess:Preprocess",
+    "detector": "nodes.detector:Detector",
+    "nms": "nodes.nms:Nms",
+    "tracker": "nodes.tracker.stage:Tracker",
+    "count": "nodes.analytics.count:Count",
+    "jsonl": "nodes.sinks.jsonl:Jsonl",
+    "mot": "nodes.sinks.mot:Mot",
+    "video": "nodes.sinks.video:Video",
+}
+ENTRY_POINTS = "pipeline.stages"
+
+in_this_process: dict[str, type] = {}
+
+
+def register(stage: type) -> str:
+    """A type name for a class that a program passed in directly."""
+    name = f"{id(stage):x}:{stage.__name__}"
+    in_this_process[name] = stage
+    return name
+
+
+def find(name: str, folder: Path) -> type[Stage]:
+    file, _, attribute = name.rpartition(":")
+    try:
+        if name in in_this_process:
+            found = in_this_process[name]
+        elif name in BUILT_IN:
+            found = pkgutil.resolve_name(BUILT_IN[name])
+        elif file.endswith(".py"):
+            found = _class_in((folder / Path(file).expanduser()).resolve(), attribute)
+        else:
+            installed = importlib.metadata.entry_points(group=ENTRY_POINTS)
+            if name not in installed.names:
+                raise ConfigError(f"unknown stage '{name}'; {suggest(name, [*BUILT_IN, *installed.names])}")
+            found = installed[name].load()
+    except ConfigError:
+        raise
+    except Exception as error:
+        raise ConfigError(f"cannot load the stage '{name}': {explain(error)}") from None
+    if not (isinstance(found, type) and issubclass(found, Stage)):
+        raise ConfigError(f"'{attribute}' must be a subclass of pipeline.Stage")
+    return found
+
+
+def explain(error: BaseException) -> str:
+    """An unexpected exception in one line, with the last place outside libraries that it passed."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [f for f in frames if not f.filename.startswith((sys.prefix, sys.base_prefix, "<"))] or frames
+    where = (
+        f" ({Path(own[-1].filename).name}:{own[-1].lineno})"
+        if own and not isinstance(error, SyntaxError)
+        else ""
+    )
+    return f"{type(error).__name__}: {error}{where}"
+
+
+def _class_in(path: Path, name: str) -> type:
+    if not path.is_file():
+        raise ConfigError(f"the stage file {path} does not exist")
+    classes = {
+        key: value
+        for key, value in vars(_module(path, path.stat().st_mtime_ns)).items()
+        if isinstance(value, type)
+    }
+    if name not in classes:
+        raise ConfigError(f"{path} has no class '{name}'; {suggest(name, classes)}")
+    return classes[name]
+
+
+@functools.cache
+def _module(path: Path, _modified: int) -> ModuleType:
+    # Under a name of its own, and with its folder last on the path, the file shadows nothing of ours.
+    name = f"pipeline_user_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
+    spec = importlib.util.spec_from_file_location(name, path)
+    assert spec is not None and spec.loader is not None
+    sys.modules[name] = module = importlib.util.module_from_spec(spec)
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))
+    spec.loader.exec_module(module)
+    return module

@@ -1,0 +1,164 @@
+"""A run, as programs and the command line see it."""
+
+import contextlib
+import queue
+import threading
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from pipeline import registry
+from pipeline.config.config import load
+from pipeline.context import set_aside
+from pipeline.engine.supervisor import Supervisor
+from pipeline.engine.transport import POLL_SECONDS
+from pipeline.errors import ConfigError, PipelineError, RunError
+from pipeline.graph import Graph
+from pipeline.packet import Packet
+from pipeline.preparation import prepare
+from pipeline.summary import Summary
+
+ConfigSource = str | Path | Mapping[str, Any]
+
+
+class Run:
+    """A checked config with its engines built. Iterate over it for each frame's results, or call `wait`."""
+
+    def __init__(
+        self,
+        config: ConfigSource,
+        source: str | Path | None = None,
+        *,
+        model: str | Path | None = None,
+        out: str | Path | None = None,
+        duration: float | None = None,
+        settings: Mapping[str, Any] | None = None,
+    ) -> None:
+        """`config` is a YAML file, the same as a dict, or a video or URL to detect and track on."""
+        if duration is not None and not duration > 0:
+            raise ConfigError(f"the duration must be more than 0 seconds, not {duration}")
+        self.graph = Graph(load(config, source, model, out, settings))
+        self.out = self.graph.config.out
+        self.duration = duration
+        prepared = prepare(self.graph)
+        self.feeds = prepared.feeds
+        self._results: queue.Queue[Packet] = queue.Queue(4)
+        self._listening = False
+        self._supervisor = Supervisor(self.graph, prepared, duration, self._deliver)
+        self.ledger = self._supervisor.ledger
+        self._thread = threading.Thread(target=self._run, name="pipeline run", daemon=True)
+        self._ended = threading.Event()
+        for name, report in reversed(prepared.reports.items()):
+            self.summary.engine, self.summary.precision = report.get("engine"), report.get("precision")
+            self.summary.notes += [f"{name}: {report['note']}"] if report.get("note") else []
+
+    @property
+    def summary(self) -> Summary:
+        """What has been found so far."""
+        return self.ledger.summary
+
+    def start(self) -> None:
+        if self._thread.ident is None:
+            try:
+                self.out.mkdir(parents=True, exist_ok=True)
+                # An earlier summary must not pass for this run's, should this one be killed.
+                if any(feed.live for feed in self.feeds.values()):
+                    set_aside(self.out / "summary.json", ".json")
+                (self.out / "summary.json").unlink(missing_ok=True)
+            except OSError as error:
+                raise ConfigError(f"cannot write to the output folder {self.out}: {error.strerror}") from None
+            self._thread.start()
+
+    def ended(self, within: float = 0) -> bool:
+        return self._ended.wait(within)
+
+    def stop(self) -> None:
+        """Read no more, and finish the frames in flight. Safe from any thread or signal handler."""
+        self._supervisor.stopping.set()
+
+    def abort(self) -> None:
+        """End without finishing the frames in flight."""
+        self._supervisor.fail("the run was aborted before its last frames were finished")
+        self._supervisor.aborting.set()
+
+    def wait(self) -> Summary:
+        """Run to the end. Raises `RunError`, which holds the summary, if anything failed."""
+        self._listening = False
+        self.start()
+        with self._draining_if_left():
+            while not self.ended(within=0.5):
+                pass
+        self._thread.join()
+        if self.summary.errors:
+            raise RunError(self.summary, self._supervisor.exit_status)
+        return self.summary
+
+    def __iter__(self) -> Iterator[Packet]:
+        """Each camera's packets in order. Leaving the loop early stops the run cleanly."""
+        self._listening = True
+        self.start()
+        with self._draining_if_left():
+            while not (self.ended() and self._results.empty()):
+                with contextlib.suppress(queue.Empty):
+                    yield self._results.get(timeout=POLL_SECONDS)
+        self.wait()
+
+    @contextlib.contextmanager
+    def _draining_if_left(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:  # Ctrl-C, or a break in the caller's loop
+            self._listening = False
+            self.stop()
+            self._ended.wait()
+            self._thread.join()
+            raise
+
+    def _deliver(self, packet: Packet) -> None:
+        while self._listening and not self._supervisor.aborting.is_set():
+            with contextlib.suppress(queue.Full):
+                return self._results.put(packet, timeout=POLL_SECONDS)
+        return None
+
+    def _run(self) -> None:
+        supervisor = self._supervisor
+        try:
+            supervisor.run()
+        except PipelineError as error:
+            supervisor.fail(str(error), error.exit_status)
+        except Exception as error:
+            supervisor.fail(str(PipelineError(f"the run failed: {registry.explain(error)}")))
+        try:
+            self._conclude()
+            (self.out / "summary.json").write_bytes(self.summary.to_json())
+        except OSError as error:
+            supervisor.fail(f"cannot write {self.out / 'summary.json'}: {error.strerror}")
+        finally:
+            self._ended.set()
+
+    def _conclude(self) -> None:
+        summary = self.summary
+        for name, camera in summary.cameras.items():
+            if name in self._supervisor.cut_short:
+                summary.notes.append(
+                    f"camera '{name}' was stopped at {self.ledger.position[name]:.1f} s, before its end"
+                )
+            elif not camera.frames and not any(f"camera '{name}'" in error for error in summary.errors):
+                if not self._supervisor.aborting.is_set():
+                    cause = f": {camera.gaps[-1]['cause']}" if camera.gaps else ""
+                    self._supervisor.fail(f"camera '{name}' never gave a frame{cause}")
+            if camera.dropped:
+                share = camera.dropped / (camera.dropped + camera.frames)
+                summary.notes.append(
+                    f"camera '{name}' dropped {camera.dropped} frames ({share:.0%}) to keep up"
+                )
+            if camera.seconds is None:
+                summary.notes.append(
+                    f"camera '{name}' has no time stamps, so its times are a guess: give its 'fps'"
+                )
+        summary.complete = not summary.errors and not self._supervisor.cut_short
+
+
+def run(config: ConfigSource, source: str | Path | None = None, **options: Any) -> Summary:
+    """Run to the end and return the summary. Takes the arguments of `Run`."""
+    return Run(config, source, **options).wait()

@@ -1,0 +1,127 @@
+"""The classes that stages are made from."""
+
+import functools
+import inspect
+import typing
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import Any, ClassVar, NamedTuple
+
+import msgspec
+import pydantic
+
+from pipeline.config.camera import Camera, Strict
+from pipeline.context import Asks, Context, Facts, Feed
+from pipeline.packet import Event, Packet
+from pipeline.picture import Picture
+
+
+class Stage:
+    """One step of the graph. Annotated class attributes are its options; each camera gets its own instance."""
+
+    # What it reads from packets and adds to them: "picture", "input", "candidates", "detections", "tracks",
+    # "events", or names of your own. A stage that needs "lines" measures at the camera's lines.
+    needs: ClassVar[Collection[str]] = ()
+    gives: ClassVar[Collection[str]] = ()
+
+    context: Context
+
+    def __init__(self, **options: Any) -> None:
+        vars(self).update(options_of(type(self)).model_validate(options))
+
+    @property
+    def camera(self) -> Camera:
+        return self.context.camera
+
+    def ask(self) -> Asks:
+        """While the graph is built: what to ask of the stages above."""
+        return self.context.asks
+
+    def tell(self) -> Facts:
+        """While the graph is built: what to promise to the stages below. Raise `ConfigError` to refuse."""
+        return self.context.facts
+
+    def measured_lines(self) -> Collection[str]:
+        return self.camera.lines if "lines" in self.needs else ()
+
+    def warm_up(self) -> None:
+        """Called once per worker, on a spare instance, before any camera opens. Import and compile here."""
+
+    def start(self) -> None:
+        """Called before the camera's first packet."""
+
+    def process(self, packet: Packet) -> Packet | None:
+        """Return the packet to pass on. A sink returns nothing."""
+        return packet
+
+    def finish(self) -> Iterable[Event]:
+        """Called at each gap and at the end. Return pending events, and forget what must not span a gap."""
+        return ()
+
+    def close(self) -> None:
+        """Called last, also when the run fails."""
+
+
+class Sink(Stage):
+    """A stage that nothing reads from. On a live camera it works from a queue, and holds nothing up."""
+
+    suffix: ClassVar[str] = ""  # of the file that it writes, if that is `context.output(suffix)`
+
+
+class Tally(msgspec.Struct, array_like=True):
+    """A source's own account of its camera."""
+
+    dropped: int = 0
+    reconnects: int = 0
+    seconds: float = 0.0  # observed, so without gaps
+    guessed_rate: bool = False
+    damage: str = ""  # what could not be read, and why
+
+
+class Reading(NamedTuple):
+    packet: Packet
+    arrived: float | None = None  # on the monotonic clock, for a live camera
+
+
+class Source(Stage):
+    """The first stage: it makes a camera's packets."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.tally = Tally()
+
+    def probe(self) -> Feed:
+        """Before the run, find out what can be known without waiting for a live camera."""
+        return Feed()
+
+    def read(self) -> Iterator[Reading | None]:
+        """The frames, with a closing packet at each gap. While it waits it yields None, so it can be stopped."""
+        raise NotImplementedError
+
+    def sample(self, count: int) -> Iterator[Picture]:
+        """Up to `count` pictures that are spread over time."""
+        return iter(())
+
+
+Sampler = Callable[[str, int], Iterator[Picture]]  # `Source.sample`, by camera name
+
+
+class SharedStage(Stage):
+    """A model: one instance serves all its cameras, and `process` is called from several threads at once."""
+
+    contexts: dict[str, Context]  # `context` is the first of these
+
+    def prepare(self, sample: Sampler) -> dict[str, str]:
+        """Build what is needed. Return the summary's "engine" and "precision", and a "note" if there is one."""
+        return {}
+
+
+@functools.cache
+def options_of(stage: type[Stage]) -> type[pydantic.BaseModel]:
+    fields: dict[str, Any] = {
+        name: (hint, inspect.getattr_static(stage, name, ...))
+        for name, hint in typing.get_type_hints(stage, include_extras=True).items()
+        if name not in ("context", "contexts")
+        and name[0] != "_"
+        and ClassVar not in (hint, typing.get_origin(hint))
+    }
+    return pydantic.create_model(stage.__name__, __base__=Strict, **fields)

@@ -1,0 +1,82 @@
+"""What a run found: the contents of summary.json."""
+
+import collections
+import datetime
+import time
+from typing import Any
+
+import msgspec
+
+from pipeline.config.config import Config
+from pipeline.engine.messages import Parcel
+
+
+class Count(msgspec.Struct, frozen=True):
+    line: str
+    direction: str
+    class_name: str = msgspec.field(name="class")
+    count: int
+
+
+class CameraSummary(msgspec.Struct, kw_only=True):
+    frames: int = 0  # analysed
+    dropped: int = 0
+    reconnects: int = 0
+    seconds: float | None = 0.0  # observed; None where the source has no time stamps and no `fps` was given
+    size: tuple[int, int] | None = None
+    counts: list[Count] = []
+    gaps: list[dict[str, Any]] = []
+    worst_delay: float | None = None  # of a live camera, from a frame's arrival to its last result
+    skipped: dict[str, int] = {}  # frames that a slow sink did not get, by its name
+
+
+class Summary(msgspec.Struct, kw_only=True):
+    fps: float = 0.0
+    engine: str | None = None
+    precision: str | None = None
+    started: str = ""
+    complete: bool = False  # nothing failed, and every recording was analysed to its end or to `duration`
+    cameras: dict[str, CameraSummary] = {}
+    notes: list[str] = []
+    errors: list[str] = []
+
+    def to_json(self) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
+
+
+class Ledger:
+    """Keeps the summary up to date as results come in. Other threads may read it, to show progress."""
+
+    def __init__(self, config: Config, live: set[str]) -> None:
+        started = datetime.datetime.now().astimezone(config.timezone).isoformat(timespec="seconds")
+        self.summary = Summary(
+            started=started, cameras={camera: CameraSummary() for camera in config.cameras}
+        )
+        self.position = dict.fromkeys(config.cameras, 0.0)  # media seconds of the latest result
+        self.delay = dict.fromkeys(live, 0.0)
+        self._crossings = {camera: collections.Counter[tuple[str, str, str]]() for camera in config.cameras}
+        self._first_read = float("inf")
+        self._frames = 0
+
+    def enter(self, parcel: Parcel) -> None:
+        packet, tally, now = parcel.packet, parcel.tally, time.monotonic()
+        name, camera = packet.camera, self.summary.cameras[packet.camera]
+        camera.dropped, camera.reconnects = tally.dropped, tally.reconnects
+        camera.seconds = None if tally.guessed_rate else round(tally.seconds, 3)
+        if not packet.closing:
+            camera.frames += 1
+            camera.size = packet.size
+            self.position[name] = packet.seconds
+            self._frames += 1
+            self._first_read = min(self._first_read, parcel.arrived)
+            self.summary.fps = round(self._frames / max(now - self._first_read, 1e-6), 1)
+            if name in self.delay:
+                self.delay[name] = round(now - parcel.arrived, 3)
+                camera.worst_delay = max(camera.worst_delay or 0, self.delay[name])
+        for event in packet.events:
+            if event["type"] == "gap":
+                camera.gaps.append({key: value for key, value in event.items() if key != "type"})
+            elif event["type"] == "crossing":
+                crossings = self._crossings[name]
+                crossings[event["line"], event["direction"], event["class"]] += 1
+                camera.counts = [Count(*key, count) for key, count in sorted(crossings.items())]
