@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from models import nms
 from nodes.confidence import floors
-from pipeline.config.camera import Names, Share
+from pipeline.config.camera import Share
 from pipeline.context import Facts
 from pipeline.detections import Detections
 from pipeline.errors import ConfigError
@@ -26,7 +26,9 @@ class Nms(Stage):
     method: Literal["greedy", "diou", "matrix"] = "greedy"
     iou: Share = 0.6
     # Groups of classes that one object may be mistaken for; by default car, bus and truck.
-    merge: Literal["all"] | list[Names] | None = None
+    merge: Literal["all"] | list[list[str]] | None = None
+
+    _names: tuple[str, ...] | None = None
 
     def tell(self) -> Facts:
         facts = self.context.facts
@@ -34,10 +36,6 @@ class Nms(Stage):
             return facts
         if self.merge == "all":
             return replace(facts, merge=(tuple(facts.classes),))
-        if any(len(group) < 2 for group in self.merge):
-            raise ConfigError(
-                "'merge' is a list of groups of classes, such as [[car, bus, truck]]", ("merge",)
-            )
         groups = tuple(tuple(facts.find(name, ("merge",)) for name in group) for group in self.merge)
         if len({name for group in groups for name in group}) < sum(map(len, groups)):
             raise ConfigError("a class can be in only one 'merge' group", ("merge",))
@@ -53,8 +51,6 @@ class Nms(Stage):
         return packet.replace(
             detections=found[self.camera.watches(found.boxes)] if self.camera.ignore else found
         )
-
-    _names: tuple[str, ...] | None = None
 
     def _suppress(self, found: Detections) -> Detections:
         if found.names != self._names:

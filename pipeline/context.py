@@ -45,7 +45,7 @@ class Facts(msgspec.Struct, frozen=True):
         return np.array([self.confidence.get(name, 0) for name in names], np.float32)
 
     def groups(self, names: tuple[str, ...]) -> np.ndarray:
-        """A number for each class, shared by the classes that one object may be mistaken for."""
+        """A number for each class: its own place, or one past all places that its merge group shares."""
         group_of = {
             name.lower(): len(names) + place for place, group in enumerate(self.merge) for name in group
         }

@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from models.boxes import area, intersection, iou
+from models.boxes import iou
 from models.kernel import kernel
 from nodes.tracker import motion
 from nodes.tracker.assignment import best_pairs
 
-LEAST_IOU, LEAST_WEAK_IOU = 0.2, 0.35
+LEAST_IOU, LEAST_WEAK_IOU = 0.25, 0.45
 MOST_SURPRISE = 13.3  # 99% of true pairs, by chi-squared with four degrees of freedom
 FURTHEST = 3.5  # box sizes from where a track was expected
 RECENT_SECONDS = 0.6
@@ -30,7 +30,8 @@ def associate(
 
     Three rounds pair what is left, always within a group of classes: strong boxes by overlap with where the
     tracks are expected; weak boxes likewise, more strictly; and strong boxes by the filter's own distance,
-    which holds tracks whose boxes do not overlap from one frame to the next.
+    which holds tracks whose boxes do not overlap from one frame to the next. Only the first round can find
+    a track that has been lost for a while.
     """
     expected = np.empty((len(motions), 4), np.float32)
     for track in range(len(motions)):
@@ -38,7 +39,7 @@ def associate(
     box_of = np.full(len(motions), -1)
     free = np.ones(len(boxes), np.bool_)
     for round_ in (OVERLAP, WEAK, DISTANCE):
-        tracks = np.flatnonzero((box_of < 0) & ((unseen <= RECENT_SECONDS) | (round_ != DISTANCE)))
+        tracks = np.flatnonzero((box_of < 0) & ((unseen <= RECENT_SECONDS) | (round_ == OVERLAP)))
         offered = np.flatnonzero(free & (strong != (round_ == WEAK)))
         gains = np.zeros((len(tracks), len(offered)))
         for row, track in enumerate(tracks):
@@ -65,19 +66,3 @@ def associate(
 @kernel
 def _apart(a: np.ndarray, b: np.ndarray) -> float:
     return math.hypot(a[0] + a[2] - b[0] - b[2], a[1] + a[3] - b[1] - b[3]) / 2
-
-
-@kernel
-def same_object(a: np.ndarray, b: np.ndarray) -> bool:
-    """Whether one box is a part of the other's object, as a lorry's cab is.
-
-    A part lies inside the whole, is not much lower than it, and stands on the same ground. A car beside a
-    lorry can lie inside its box too, but is far lower; one behind it stands further up the picture.
-    """
-    part, whole = (a, b) if area(a) < area(b) else (b, a)
-    height = whole[3] - whole[1]
-    return (
-        intersection(part, whole) > 0.85 * area(part)
-        and part[3] - part[1] > 0.55 * height
-        and abs(whole[3] - part[3]) < 0.15 * height
-    )

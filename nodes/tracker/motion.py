@@ -16,7 +16,8 @@ VALUE, RATE, VAR_VALUE, COVAR, VAR_RATE = range(5)
 # Standard deviations, for the centre (in box sizes) and for the logarithm of the size.
 MEASURED = (0.05, 0.07)
 UNKNOWN_RATE = (3.5, 0.6)  # per second, of a new track
-DRIFT = (0.7, 0.3)  # of the rate, in one second
+DRIFT = (0.2, 0.1)  # of the rate in one second, at a standstill
+DRIFT_WITH_SPEED = (0.3, 0.1)  # what each box size a second adds to that
 
 
 @kernel
@@ -50,8 +51,9 @@ def predict(motion: np.ndarray, seconds: float) -> None:
     """At a steady speed on the ground, a box that grows by a factor k moves k squared times as fast."""
     growth = (motion[2, RATE] + motion[3, RATE]) / 2
     nearer = 1 / (1 - min(max(growth * seconds, -0.4), 0.3)) if growth < 1.5 else 1.0
+    pace = speed(motion)
     for axis in range(4):
-        state, drift = motion[axis], DRIFT[axis // 2] ** 2 * seconds
+        state, drift = motion[axis], (DRIFT[axis // 2] + DRIFT_WITH_SPEED[axis // 2] * pace) ** 2 * seconds
         if axis < 2:
             state[VALUE] += state[RATE] * seconds * nearer
             state[RATE] *= nearer**2
@@ -90,3 +92,15 @@ def surprise(motion: np.ndarray, box: np.ndarray) -> float:
         error = (value - motion[axis, VALUE]) / (size(motion) if axis < 2 else 1.0)
         total += error**2 / (motion[axis, VAR_VALUE] + (2.5 * MEASURED[axis // 2]) ** 2)
     return total
+
+
+@kernel
+def alike(one: np.ndarray, other: np.ndarray) -> bool:
+    """Whether two motions describe one object: the same place, size and velocity, within a detector's jitter."""
+    unit = size(one)
+    return (
+        math.hypot(one[0, VALUE] - other[0, VALUE], one[1, VALUE] - other[1, VALUE]) < 0.25 * unit
+        and abs(math.log(size(other) / unit)) < 0.3
+        and math.hypot(one[0, RATE] - other[0, RATE], one[1, RATE] - other[1, RATE])
+        < 0.3 * unit * max(speed(one), 0.5)
+    )

@@ -7,7 +7,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from nodes.tracker import riders
-from nodes.tracker.tracks import RIDER_SHARE, TRACK, step
+from nodes.tracker import tracks as table
+from nodes.tracker.voting import elect
 from pipeline.config.camera import Positive
 from pipeline.context import Asks
 from pipeline.detections import Detections
@@ -33,7 +34,7 @@ class Tracker(Stage):
 
     def warm_up(self) -> None:
         self.start()
-        self._track(Detections.empty(), 0.0)
+        table.shown(self._track(Detections.empty(), 0.0))
 
     def start(self) -> None:
         self._counters = np.array([0, self.context.restarts * IDS_PER_RESTART])
@@ -49,8 +50,8 @@ class Tracker(Stage):
             found = found[(found.widths > 0) & (found.heights > 0)]
         tracks = self._track(found, packet.seconds)
         ids, rows = tracks["id"], tracks["box"]
-        shown = np.flatnonzero((rows >= 0) & (ids > 0) & (tracks["riding"] <= RIDER_SHARE * tracks["hits"]))
-        classes = self._votes[shown].argmax(axis=1) if len(shown) else shown
+        shown = table.shown(tracks)
+        classes = elect(self._votes[shown], found.names)
         return packet.replace(
             detections=Detections(
                 found.boxes[rows[shown]], found.scores[rows[shown]], classes, found.names, ids[shown]
@@ -68,12 +69,10 @@ class Tracker(Stage):
     def _track(self, found: Detections, now: float) -> np.ndarray:
         if not self._count and found.names != self._names:
             facts, self._names = self.context.facts, found.names
-            self._classes = (
-                facts.groups(found.names),
-                facts.thresholds(found.names),
-                riders.roles(found.names),
-            )
-            self._tracks, self._motions = np.zeros(0, TRACK), np.zeros((0, 4, 5))
+            groups = facts.groups(found.names)
+            merging = groups >= len(found.names)
+            self._classes = groups, facts.thresholds(found.names), riders.roles(found.names), merging
+            self._tracks, self._motions = np.zeros(0, table.TRACK), np.zeros((0, 4, 5))
             self._votes = np.zeros((0, len(found.names)))
             self._before = now
         if len(found) and found.names != self._names:
@@ -83,7 +82,7 @@ class Tracker(Stage):
                 np.resize(table, (2 * needed, *table.shape[1:]))
                 for table in (self._tracks, self._motions, self._votes)
             )
-        self._count = step(
+        self._count = table.step(
             *(self._tracks, self._motions, self._votes, self._count, self._counters),
             *(found.boxes, found.scores, found.classes, *self._classes),
             *(now, self._before, float(self.lost_seconds), float(self.parked_seconds)),

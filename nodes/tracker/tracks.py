@@ -3,8 +3,8 @@
 import numpy as np
 
 from models.kernel import kernel
-from nodes.tracker import motion
-from nodes.tracker.association import associate, same_object
+from nodes.tracker import doubles, motion
+from nodes.tracker.association import associate
 from nodes.tracker.riders import MOUNT, RIDER, rides
 
 TRACK = np.dtype(
@@ -16,13 +16,15 @@ TRACK = np.dtype(
         ("born", np.float64),
         ("seen", np.float64),
         ("hits", np.int64),
-        ("evidence", np.float64),  # the sum of its scores, each over its class's confidence
+        ("evidence", np.float64),  # for its being an object, from the hits on which it was no echo
+        ("echoes", np.int64),  # hits on which it was an echo of another object
         ("riding", np.int64),  # hits on which it was a person over a cycle
         ("ended", np.bool_),
     ],
     align=True,
 )
 
+ECHO_SHARE = 0.7  # a track with more echoes than this among its hits is not an object
 CONFIRMING_EVIDENCE = 4.0  # two clear sightings, or four that barely pass
 TENTATIVE_SECONDS = 0.25  # how long an unconfirmed track may be missed, beyond one frame
 STILL_SPEED = 0.15  # box sizes a second
@@ -42,6 +44,7 @@ def step(
     class_groups: np.ndarray,
     confidence: np.ndarray,
     roles: np.ndarray,
+    merging: np.ndarray,
     now: float,
     before: float,
     lost_seconds: float,
@@ -58,6 +61,9 @@ def step(
         unseen[place], confirmed[place], track_groups[place] = before - track.seen, track.id > 0, track.group
         motion.predict(motions[place], now - before)
     groups, strong = class_groups[classes], scores >= confidence[classes]
+    kinds = doubles.classify(boxes, scores, groups, merging[classes], confidence[classes])
+    groups[kinds == doubles.PART] = -1
+    strong &= kinds != doubles.PART
     box_of = associate(motions[:count], track_groups, confirmed, unseen, boxes, groups, strong)
 
     taken = np.zeros(len(boxes), np.bool_)
@@ -70,7 +76,7 @@ def step(
         track = tracks[count]
         counters[0] += 1
         track.key, track.id, track.group, track.box, track.born = counters[0], 0, groups[box], box, now
-        track.hits, track.evidence, track.riding, track.ended = 0, 0.0, 0, False
+        track.hits, track.evidence, track.echoes, track.riding, track.ended = 0, 0.0, 0, 0, False
         motion.begin(motions[count], boxes[box])
         votes[count] = 0
         count += 1
@@ -84,17 +90,20 @@ def step(
         box, label = boxes[track.box], classes[track.box]
         track.seen = now
         track.hits += 1
-        track.evidence += min(scores[track.box] / max(confidence[label], 1e-3), 2.0) + (
-            scores[track.box] > 0.9
-        )
+        if kinds[track.box] == doubles.ECHO:
+            track.echoes += 1
+        else:
+            track.evidence += min(scores[track.box] / max(confidence[label], 1e-3), 2.0) + (
+                scores[track.box] > 0.9
+            )
         # Near views say more about the class than far ones.
-        votes[place, label] += scores[track.box] * (box[2] - box[0]) * (box[3] - box[1])
+        votes[place, label] += scores[track.box] * motion.size(motions[place])
         if roles[label] == RIDER:
             for cycle in cycles:
                 if rides(box, boxes[cycle]):
                     track.riding += 1
                     break
-    _settle(tracks[:count], boxes, counters)
+    _settle(tracks[:count], motions, counters)
     return count
 
 
@@ -111,29 +120,33 @@ def _miss(track: np.record, state: np.ndarray, now: float, before: float, lost: 
 
 
 @kernel
-def _settle(tracks: np.ndarray, boxes: np.ndarray, counters: np.ndarray) -> None:
-    """Confirm the tracks that have earned it, unless they are riders or parts of an older track's object."""
+def _settle(tracks: np.ndarray, motions: np.ndarray, counters: np.ndarray) -> None:
+    """Confirm the tracks that have earned it, and end those whose object another track has taken over."""
     for place in range(len(tracks)):
         track = tracks[place]
-        if track.id or track.box < 0:
-            continue
-        for other in tracks:
-            senior = other.id > 0 or other.key < track.key
-            if senior and other.box >= 0 and other.group == track.group and not other.ended:
-                track.ended |= same_object(boxes[track.box], boxes[other.box])
-        if (
-            not track.ended
-            and track.hits > 1
-            and track.evidence >= CONFIRMING_EVIDENCE
-            and not is_rider(track)
+        if track.box < 0:
+            for other in range(len(tracks)):
+                if tracks[other].box >= 0 and tracks[other].id > 0 and tracks[other].group == track.group:
+                    track.ended |= motion.alike(motions[place], motions[other])
+        elif (
+            not track.id and track.hits > 1 and track.evidence >= CONFIRMING_EVIDENCE and _stands_alone(track)
         ):
             counters[1] += 1
             track.id = counters[1]
 
 
 @kernel
-def is_rider(track: np.record) -> bool:
-    return track.riding > RIDER_SHARE * track.hits
+def _stands_alone(track: np.record) -> bool:
+    return track.riding <= RIDER_SHARE * track.hits and track.echoes <= ECHO_SHARE * track.hits
+
+
+@kernel
+def shown(tracks: np.ndarray) -> np.ndarray:
+    """The places of the confirmed tracks that are in view, and are objects in their own right."""
+    wanted = np.empty(len(tracks), np.bool_)
+    for place in range(len(tracks)):
+        wanted[place] = tracks[place].id > 0 and tracks[place].box >= 0 and _stands_alone(tracks[place])
+    return np.flatnonzero(wanted)
 
 
 @kernel
