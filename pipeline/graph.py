@@ -13,7 +13,7 @@ from pipeline.config.validation import validate
 from pipeline.context import Asks, Context, Facts
 from pipeline.cpus import allowed_cpus
 from pipeline.errors import ConfigError, PipelineError
-from pipeline.stage import SharedStage, Sink, Source, Stage, options_of
+from pipeline.stage import SharedStage, Sink, Source, Stage
 
 GIVERS = {
     "picture": "decode",
@@ -94,7 +94,7 @@ class Graph:
     def _add(self, entry: StageEntry) -> Node:
         config, wiring = self.config, entry.wiring
         node = Node(len(self.nodes), entry, registry.find(entry.type, config.folder))
-        validate(options_of(node.stage), entry.options, entry.at, WIRING_KEYS)
+        validate(node.stage.option_types(), entry.options, entry.at, WIRING_KEYS)
         if wiring.place == "process" and entry.type in registry.in_this_process:
             raise ConfigError(
                 f"to run in a process, '{node.name}' must be named as my_file.py:{node.stage.__name__}"
@@ -199,7 +199,8 @@ def _all_asks(asks: Sequence[Asks]) -> Asks:
     inputs = {(ask.input, ask.rate) for ask in asks if ask.input}
     if len(inputs) > 1:
         raise ConfigError("the detectors below want different inputs: give each a 'preprocess' of its own")
-    return Asks(*(inputs.pop() if inputs else (None, None)), tracking=any(ask.tracking for ask in asks))
+    wanted, rate = inputs.pop() if inputs else (None, None)
+    return Asks(wanted, rate, tracking=any(ask.tracking for ask in asks))
 
 
 def _all_facts(facts: Sequence[Facts]) -> Facts:

@@ -139,14 +139,14 @@ class Run:
     def _conclude(self) -> None:
         summary = self.summary
         for name, camera in summary.cameras.items():
+            explained = any(f"camera '{name}'" in error for error in summary.errors)
             if name in self._supervisor.cut_short:
                 summary.notes.append(
                     f"camera '{name}' was stopped at {self.ledger.position[name]:.1f} s, before its end"
                 )
-            elif not camera.frames and not any(f"camera '{name}'" in error for error in summary.errors):
-                if not self._supervisor.aborting.is_set():
-                    cause = f": {camera.gaps[-1]['cause']}" if camera.gaps else ""
-                    self._supervisor.fail(f"camera '{name}' never gave a frame{cause}")
+            elif not (camera.frames or explained or self._supervisor.aborting.is_set()):
+                cause = f": {camera.gaps[-1]['cause']}" if camera.gaps else ""
+                self._supervisor.fail(f"camera '{name}' never gave a frame{cause}")
             if camera.dropped:
                 share = camera.dropped / (camera.dropped + camera.frames)
                 summary.notes.append(

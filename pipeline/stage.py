@@ -3,8 +3,8 @@
 import functools
 import inspect
 import typing
-from collections.abc import Callable, Collection, Iterable, Iterator
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from typing import Any, ClassVar, NamedTuple, cast
 
 import msgspec
 import pydantic
@@ -26,7 +26,11 @@ class Stage:
     context: Context
 
     def __init__(self, **options: Any) -> None:
-        vars(self).update(options_of(type(self)).model_validate(options))
+        vars(self).update(self.option_types().model_validate(options))
+
+    @classmethod
+    def option_types(cls) -> type[pydantic.BaseModel]:
+        return _option_types(cast(Hashable, cls))
 
     @property
     def camera(self) -> Camera:
@@ -116,7 +120,7 @@ class SharedStage(Stage):
 
 
 @functools.cache
-def options_of(stage: type[Stage]) -> type[pydantic.BaseModel]:
+def _option_types(stage: Any) -> type[pydantic.BaseModel]:
     fields: dict[str, Any] = {
         name: (hint, inspect.getattr_static(stage, name, ...))
         for name, hint in typing.get_type_hints(stage, include_extras=True).items()

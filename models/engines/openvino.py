@@ -17,7 +17,7 @@ from models.model import PREPROCESSING, Model, Size
 # Older releases ignore the opt-out variable. Without this module they all use a reporter that does nothing.
 sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]
 
-import openvino as ov
+import openvino as ov  # noqa: E402
 
 
 @functools.cache

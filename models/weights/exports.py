@@ -74,7 +74,7 @@ def _metadata(path: Path, graph: Any) -> dict[str, Any]:
 
 def _readings(rows: int, columns: int, size: Size) -> dict[ExportLayout, tuple[int, ...]]:
     """The layouts that an output of this shape could have, each with the strides that it implies."""
-    readings = {}
+    readings: dict[ExportLayout, tuple[int, ...]] = {}
     for strides in PYRAMIDS:
         cells = sum((size[0] // stride) * (size[1] // stride) for stride in strides)
         fits = {

@@ -2,9 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-COCO = tuple(
-    name.strip()
-    for name in """
+_COCO = """
     person, bicycle, car, motorcycle, airplane, bus, train, truck, boat, traffic light, fire hydrant,
     stop sign, parking meter, bench, bird, cat, dog, horse, sheep, cow, elephant, bear, zebra, giraffe,
     backpack, umbrella, handbag, tie, suitcase, frisbee, skis, snowboard, sports ball, kite,
@@ -13,8 +11,8 @@ COCO = tuple(
     chair, couch, potted plant, bed, dining table, toilet, tv, laptop, mouse, remote, keyboard,
     cell phone, microwave, oven, toaster, sink, refrigerator, book, clock, vase, scissors, teddy bear,
     hair drier, toothbrush
-    """.split(",")
-)
+"""
+COCO = tuple(name.strip() for name in _COCO.split(","))
 
 
 def class_names(stored: object, count: int) -> tuple[str, ...]:

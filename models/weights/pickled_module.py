@@ -131,7 +131,7 @@ def _distribution_heads(detect: Record, arrays: Arrays) -> dict[int, Head]:
 def _copy_settings(network: Network, module: Record) -> None:
     """Take over the activation and BatchNorm's epsilon, which users can change and no array shows."""
     convs = [record for record in _walk(module) if record.kind == "Conv"]
-    activations = {(act.kind, act.get("negative_slope")) for act in (_part(conv, "act") for conv in convs)}
+    activations = {(act.kind, act.get("negative_slope", 0)) for act in (_part(conv, "act") for conv in convs)}
     epsilons = {record["eps"] for record in _walk(module) if record.kind == "BatchNorm2d"} or {1e-3}
     (kind, slope), *others = activations
     if others or kind not in ("SiLU", "ReLU", "ReLU6", "LeakyReLU", "Hardswish", "Mish"):

@@ -26,7 +26,7 @@ class Decoder:
         container_format = stream.container.format
         # Where the format has no time stamps, FFmpeg makes some up at a guessed rate.
         stamped = (
-            not container_format.flags & av.format.Flags.no_timestamps.value
+            av.format.Flags.no_timestamps not in av.format.Flags(container_format.flags)
             and container_format.name != "mpjpeg"
         )
         self._time_base = float(stream.time_base) if stamped and stream.time_base else None

@@ -38,7 +38,8 @@ class Timeline:
         self, picture: Picture, stamp: float | None, arrived: float | None = None, damage: str = ""
     ) -> Iterator[Reading]:
         """The frame, after a closing packet if time was lost. With `damage`, any missing frame is a gap."""
-        previous, lost_from, events = self.seconds, self.end, ()
+        previous, lost_from = self.seconds, self.end
+        events: tuple[Event, ...] = ()
         seconds = self._place(stamp, arrived)
         step = seconds - (previous or 0)
         jumped = previous is not None and step > max(GAP_SECONDS, 10 * self.step)

@@ -17,12 +17,11 @@ class Mot(Sink):
     def process(self, packet: Packet) -> None:
         found = self.context.facts.reportable(packet.detections)
         tracks = [UNTRACKED] * len(found) if found.tracks is None else found.tracks.tolist()
-        self._file.writelines(
-            f"{packet.frame + 1},{track},{left:.2f},{top:.2f},{right - left:.2f},{bottom - top:.2f},{score:.3f},-1,-1,-1\n"
-            for track, (left, top, right, bottom), score in zip(
-                tracks, found.boxes.tolist(), found.scores.tolist(), strict=True
-            )
-        )
+        for track, (left, top, right, bottom), score in zip(
+            tracks, found.boxes.tolist(), found.scores.tolist(), strict=True
+        ):
+            box = f"{left:.2f},{top:.2f},{right - left:.2f},{bottom - top:.2f}"
+            self._file.write(f"{packet.frame + 1},{track},{box},{score:.3f},-1,-1,-1\n")
         if self.context.feed.live:
             self._file.flush()
 

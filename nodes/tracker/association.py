@@ -34,8 +34,8 @@ def associate(
     a track that has been lost for a while.
     """
     expected = np.empty((len(motions), 4), np.float32)
-    for track in range(len(motions)):
-        motion.expected_box(motions[track], expected[track])
+    for place in range(len(motions)):
+        motion.expected_box(motions[place], expected[place])
     box_of = np.full(len(motions), -1)
     free = np.ones(len(boxes), np.bool_)
     for round_ in (OVERLAP, WEAK, DISTANCE):

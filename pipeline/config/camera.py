@@ -124,7 +124,7 @@ class Camera(Strict):
                     f"{what} of camera '{self.name}' lies outside the {drawn[0]}x{drawn[1]} picture{advice}",
                     ("cameras", self.name, *at),
                 )
-            return [(x, y) for x, y in (points * scale).tolist()]
+            return [(x, y) for x, y in np.multiply(points, scale).tolist()]
 
         lines = {
             name: line.model_copy(update={"points": moved(line.points, f"line '{name}'", "lines", name)})

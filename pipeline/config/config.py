@@ -158,7 +158,7 @@ def _put(values: dict[str, Any], keys: list[str], value: Any) -> None:
 
 def _stage_entry(entry: Any, place: int) -> StageEntry:
     at: Place = ("stages", place)
-    kind, given = entry, {}
+    kind, given = entry, None
     if isinstance(entry, Mapping):
         if len(entry) != 1:
             raise ConfigError(

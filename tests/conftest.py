@@ -1,0 +1,76 @@
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import hypothesis
+import psutil
+import pytest
+
+from pipeline.engine import run_folder
+from tests.support import road, rtsp
+
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=150
+)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    os.environ["PIPELINE_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(autouse=True)
+def _own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def clip(tmp_path_factory):
+    return road.write_clip(tmp_path_factory.mktemp("clip") / "road.mp4")
+
+
+@pytest.fixture(scope="session")
+def model(tmp_path_factory):
+    return road.write_model(tmp_path_factory.mktemp("model") / "finder.onnx")
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not os.environ.get("PIPELINE_TEST_DATA"):
+        pytest.skip("PIPELINE_TEST_DATA does not name the folder of real clips and weights")
+    return Path(os.environ["PIPELINE_TEST_DATA"])
+
+
+@pytest.fixture
+def rtsp_server(tmp_path):
+    if not shutil.which("mediamtx"):
+        pytest.skip("mediamtx, a real RTSP server, is not on the PATH; conda-forge has it")
+    return lambda **options: rtsp.Server(tmp_path, **options)
+
+
+@pytest.fixture
+def cli():
+    def run(*arguments, **options):
+        command = [sys.executable, "-m", "pipeline", *map(str, arguments)]
+        return subprocess.run(command, capture_output=True, text=True, timeout=240, **options)
+
+    return run
+
+
+@pytest.fixture
+def no_leaks():
+    def held():
+        me = psutil.Process()
+        threads = [thread.name for thread in threading.enumerate() if thread.name.startswith("pipeline")]
+        return threads, me.children(), me.num_fds()
+
+    folders = set(run_folder.parent().glob(f"{run_folder.PREFIX}*"))
+    _, children, files = held()
+    yield
+    assert held()[:2] == ([], children)
+    assert held()[2] <= files
+    assert set(run_folder.parent().glob(f"{run_folder.PREFIX}*")) <= folders

@@ -1,0 +1,108 @@
+"""A real RTSP server on loopback, and a camera that sends it a clip in real time."""
+
+import base64
+import hashlib
+import json
+import socket
+import subprocess
+import threading
+import time
+
+import av
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.01)
+
+
+class Server:
+    def __init__(self, folder, password=None):
+        self.port = free_port()
+        self.url = f"rtsp://127.0.0.1:{self.port}/road"
+        self._log, self._config = folder / "mediamtx.log", folder / "mediamtx.yml"
+        viewer = {"user": "any"}
+        if password:
+            viewer = {
+                "user": "viewer",
+                "pass": "sha256:" + base64.b64encode(hashlib.sha256(password.encode()).digest()).decode(),
+            }
+        rtp = free_port() // 2 * 2
+        settings = dict.fromkeys(["rtmp", "hls", "webrtc", "srt"], False) | {
+            "rtspAddress": f"127.0.0.1:{self.port}",
+            "rtspTransports": ["tcp", "udp"],
+            "rtpAddress": f"127.0.0.1:{rtp}",
+            "rtcpAddress": f"127.0.0.1:{rtp + 1}",
+            "readTimeout": "60s",
+            "authInternalUsers": [
+                {"user": "any", "permissions": [{"action": "publish"}]},
+                viewer | {"permissions": [{"action": "read"}]},
+            ],
+            "paths": {"all_others": {}},
+        }
+        self._config.write_text(json.dumps(settings))
+        self._cameras = []
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+
+    def start(self):
+        with self._log.open("w") as log:
+            self._process = subprocess.Popen(["mediamtx", self._config], stdout=log, stderr=log)
+        self._killed = threading.Event()
+        wait_for(lambda: "[RTSP]" in self._log.read_text())
+
+    def kill(self):
+        self._killed.set()
+        self._process.kill()
+        self._process.wait()
+        for camera in self._cameras:
+            camera.join()
+
+    def play(self, clip, burst_seconds=0.0):
+        """Sends the clip once, from when a viewer has connected. Returns the sending thread."""
+        announced = threading.Event()
+        camera = threading.Thread(
+            target=self._send, args=[clip, burst_seconds, announced, self._killed], daemon=True
+        )
+        self._cameras.append(camera)
+        camera.start()
+        assert announced.wait(20)
+        return camera
+
+    def _send(self, clip, burst_seconds, announced, killed):
+        viewers = self._log.read_text().count("is reading")
+        try:
+            with (
+                av.open(str(clip)) as file,
+                av.open(self.url, "w", "rtsp", options={"rtsp_transport": "tcp"}) as out,
+            ):
+                stream = out.add_stream_from_template(file.streams.video[0])
+                out.start_encoding()
+                announced.set()
+                wait_for(lambda: self._log.read_text().count("is reading") > viewers or killed.is_set(), 300)
+                began = time.monotonic()
+                for packet in file.demux(video=0):
+                    if packet.size:
+                        due = float(packet.dts * packet.time_base)
+                        due += -due % burst_seconds if burst_seconds else 0
+                        if killed.wait(max(0, began + due - time.monotonic())):
+                            return
+                        packet.stream = stream
+                        out.mux(packet)
+                killed.wait(0.3)  # lets the server pass the last frames on
+        except av.error.FFmpegError:
+            if not killed.is_set():
+                raise
