@@ -6,6 +6,8 @@ import sys
 from pathlib import Path
 
 from benchmarks.truth import LINES, VEHICLES
+from models.engines import openvino
+from pipeline.cpus import allowed_cpus
 
 PEERS = Path(__file__).parent / "peers"
 QUIET = {
@@ -22,6 +24,11 @@ def data() -> Path:
     return Path(
         os.environ.get("PIPELINE_TEST_DATA") or sys.exit("Set PIPELINE_TEST_DATA to the test data.")
     ).absolute()
+
+
+def machine() -> str:
+    name, capabilities, version = openvino.machine()
+    return f"{allowed_cpus()} cores of {name.strip()} ({', '.join(capabilities)}), OpenVINO {version.split('-')[0]}"
 
 
 def run_peer(python: str, script: str, *arguments: object, folder: Path, **variables: str) -> str:

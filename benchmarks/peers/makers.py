@@ -69,7 +69,6 @@ def yolox(size, small=False):
 
 def yolov5(size, small=False):
     import yaml
-
     from models.yolo import DetectionModel
 
     table = yaml.safe_load(next((checkout / "models").rglob(f"yolov5{size}.yaml")).read_text())

@@ -11,6 +11,7 @@ from pipeline.errors import SourceError
 from pipeline.picture import Picture
 
 LARGEST_SIDE = 16384
+MOST_HELD_BACK = 16  # frames that a codec may hold, so the hole that a fault leaves shows this much later
 
 
 class Decoder:
@@ -35,24 +36,28 @@ class Decoder:
         self.rate = float(stream.guessed_rate or 0) if self._time_base else 0.0
         self.awaiting_key = True
         self.faults = 0  # packets that failed to decode, and frames that decoded with errors
+        self.troubled = 0  # for how many more frames a hole in time is put down to damage
 
     def decode(self, packet: av.Packet | None) -> Iterator[tuple[Picture, float | None]]:
         """Pictures with their stamps in seconds. None gives those that the codec still holds."""
         if packet is not None:
+            self.troubled = MOST_HELD_BACK if packet.is_corrupt else self.troubled
             self.awaiting_key &= not packet.is_keyframe
             if self.awaiting_key:  # these would decode as grey
                 return
         try:
             frames = self._codec.decode(packet)
         except av.error.FFmpegError:
-            self.faults += 1
+            self.faults, self.troubled = self.faults + 1, MOST_HELD_BACK
             return
         for frame in frames:
             # A recorder that stops in the middle of its very last frame has lost nothing worth a failure.
-            self.faults += frame.is_corrupt and packet is not None
+            if frame.is_corrupt and packet is not None:
+                self.faults, self.troubled = self.faults + 1, MOST_HELD_BACK
             ticks = frame.dts if self._by_dts else frame.pts
             stamp = None if ticks is None or self._time_base is None else ticks * self._time_base
             yield picture_of(frame, self._aspect), stamp
+            self.troubled = max(0, self.troubled - 1)
 
     def restart(self) -> None:
         self._codec.flush_buffers()

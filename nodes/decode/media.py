@@ -2,6 +2,7 @@
 
 import re
 import sys
+import time
 from urllib.parse import quote
 
 import av
@@ -31,6 +32,7 @@ def open_media(source: str, timeout: float, transport: str = "tcp") -> av.contai
         options = {"rtsp_transport": transport, "allowed_media_types": "video", "fpsprobesize": "0"}
     local = "://" not in source and not is_webcam(source)
     for address, device_format in _addresses(source):
+        began = time.monotonic()
         try:
             container = av.open(
                 address,
@@ -42,7 +44,11 @@ def open_media(source: str, timeout: float, transport: str = "tcp") -> av.contai
         except (av.error.HTTPUnauthorizedError, av.error.HTTPForbiddenError):
             continue
         except (av.error.FFmpegError, ValueError) as error:
-            raise Unopenable(cause_of(error)) from None  # PyAV's own message holds the whole URL
+            # FFmpeg's RTSP reader reports a server's silence as invalid data.
+            silent = not local and time.monotonic() - began >= timeout
+            raise Unopenable(
+                cause_of(TimeoutError() if silent else error)
+            ) from None  # PyAV's own message holds the whole URL
         if video_of(container) is None:
             container.close()
             raise Unopenable("it has no video stream that can be decoded")

@@ -31,7 +31,7 @@ class Recording:
         with self._opened() as (container, stream):
             decoder = Decoder(stream, self._threads)
             timeline.step = 1 / decoder.rate if 0 < decoder.rate <= 240 else timeline.step
-            reached = faults = 0.0
+            reached = 0.0
             failure = ""
             packets = container.demux()
             while True:
@@ -49,11 +49,8 @@ class Recording:
                     if packet.stream_index != stream.index:
                         continue
                 for picture, stamp in decoder.decode(packet):
-                    yield from timeline.add(
-                        picture, stamp, damage="damaged" if decoder.faults > faults else ""
-                    )
-                    faults = decoder.faults
-                tally.damage = _damage(decoder.faults, timeline.end - tally.seconds) if decoder.faults else ""
+                    yield from timeline.add(picture, stamp, damaged=decoder.troubled > 0)
+                tally.damage = _damage(decoder.faults, timeline.damaged_seconds)
                 if packet is None:
                     break
             # The header's length covers all streams, and audio may outlast video.
@@ -110,5 +107,6 @@ def _promised_end(container: av.container.InputContainer, stream: av.VideoStream
 
 
 def _damage(faults: int, lost_seconds: float) -> str:
-    lost = f", and {lost_seconds:.1f} s of it could not be read" if lost_seconds >= 0.05 else ""
-    return f"the video is damaged: {faults} frame(s) had errors{lost}"
+    harms = [f"{faults} frame(s) had errors"] * bool(faults)
+    harms += [f"{lost_seconds:.2f} s of it could not be read"] * bool(lost_seconds)
+    return f"the video is damaged: {', and '.join(harms)}" if harms else ""

@@ -26,7 +26,7 @@ class Timeline:
         self._offset: float | None = None  # from stamps to seconds
         self.arrived: float | None = None
         self._unstamped = 0
-        self._unobserved = 0.0
+        self._unobserved = self.damaged_seconds = 0.0
         self._outage: str | None = None
 
     @property
@@ -35,18 +35,20 @@ class Timeline:
         return 0.0 if self.seconds is None else self.seconds + self.step
 
     def add(
-        self, picture: Picture, stamp: float | None, arrived: float | None = None, damage: str = ""
+        self, picture: Picture, stamp: float | None, arrived: float | None = None, damaged: bool = False
     ) -> Iterator[Reading]:
-        """The frame, after a closing packet if time was lost. With `damage`, any missing frame is a gap."""
+        """The frame, after a closing packet if time was lost. If `damaged`, any missing frame is a gap."""
         previous, lost_from = self.seconds, self.end
         events: tuple[Event, ...] = ()
         seconds = self._place(stamp, arrived)
         step = seconds - (previous or 0)
         jumped = previous is not None and step > max(GAP_SECONDS, 10 * self.step)
-        if self._outage or jumped or (damage and step > 1.5 * self.step):
+        if self._outage or jumped or (damaged and step > 1.5 * self.step):
             if not self._outage:
                 yield from self.close()
-            events = (gap(lost_from, seconds, self._outage or damage or "the video has no frames here"),)
+            cause = self._outage or ("damaged" if damaged else "the video has no frames here")
+            events = (gap(lost_from, seconds, cause),)
+            self.damaged_seconds += damaged * (seconds - lost_from)
             self._unobserved += seconds - lost_from
             self._outage = None
         elif previous is not None and step > 1e-3:

@@ -42,6 +42,7 @@ class Video(Sink):
         codec.colorspace = codec.color_primaries = codec.color_trc = BT709
         codec.thread_count = max(1, self.context.cpus // (2 * self.context.cameras))
         self._reformatter = VideoReformatter()
+        self._writable = True
         self._pts = -1
         self._totals: collections.Counter[tuple[str, str]] = collections.Counter()
         self._shown = sv.Detections.empty()
@@ -64,11 +65,17 @@ class Video(Sink):
         )
         frame.pts = self._pts = max(self._pts + 1, round(packet.seconds * TICKS))
         frame.time_base = Fraction(1, TICKS)
-        self._file.mux(self._stream.encode(frame))
+        self._write(frame)
 
     def close(self) -> None:
         with self._file:
-            self._file.mux(self._stream.encode(None))
+            if self._writable:
+                self._write(None)
+
+    def _write(self, frame: av.VideoFrame | None) -> None:
+        self._writable = False  # FFmpeg crashes if it is given more after a write has failed
+        self._file.mux(self._stream.encode(frame))
+        self._writable = True
 
     def _draw_objects(self, scene: np.ndarray, packet: Packet) -> np.ndarray:
         thickness, scale = pen(scene)

@@ -19,6 +19,7 @@ OVERLAP, WEAK, DISTANCE = range(3)
 @kernel
 def associate(
     motions: np.ndarray,
+    expected: np.ndarray,
     track_groups: np.ndarray,
     confirmed: np.ndarray,
     unseen: np.ndarray,
@@ -33,9 +34,6 @@ def associate(
     which holds tracks whose boxes do not overlap from one frame to the next. Only the first round can find
     a track that has been lost for a while.
     """
-    expected = np.empty((len(motions), 4), np.float32)
-    for place in range(len(motions)):
-        motion.expected_box(motions[place], expected[place])
     box_of = np.full(len(motions), -1)
     free = np.ones(len(boxes), np.bool_)
     for round_ in (OVERLAP, WEAK, DISTANCE):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from models.boxes import area, intersection
+from models.boxes import area, intersection, iou
 from models.kernel import kernel
 
 OWN, ECHO, PART = range(3)
@@ -13,11 +13,17 @@ TOUCHING = 0.05  # of the smaller box
 
 @kernel
 def classify(
-    boxes: np.ndarray, scores: np.ndarray, groups: np.ndarray, merging: np.ndarray, confidence: np.ndarray
+    boxes: np.ndarray,
+    scores: np.ndarray,
+    groups: np.ndarray,
+    merging: np.ndarray,
+    confidence: np.ndarray,
+    expected: np.ndarray,
 ) -> np.ndarray:
     """What each box is to the better boxes of its merge group.
 
     PART: another outline of a better box's object, such as a lorry's cab and the whole lorry. It is ignored.
+    Of two such outlines that are both strong, the one that is nearer to an `expected` box is the better.
     ECHO: a doubtful box that touches a better one, as a trailer's or half a car's does. So does that of a
     car that is half hidden, so it is tracked, but a track needs to be more than echoes to be an object.
     """
@@ -31,11 +37,23 @@ def classify(
                 continue
             shared = intersection(boxes[box], boxes[better]) / min(area(boxes[box]), area(boxes[better]))
             if shared > 0.8 and _level(boxes[box], boxes[better]):
-                kinds[box] = PART
+                strong = scores[box] >= confidence[box]
+                if strong and _fit(boxes[box], expected) > _fit(boxes[better], expected):
+                    kinds[box], kinds[better] = kinds[better], PART
+                else:
+                    kinds[box] = PART
                 break
             if shared > TOUCHING and scores[box] < CLEAR * confidence[box]:
                 kinds[box] = ECHO
     return kinds
+
+
+@kernel
+def _fit(box: np.ndarray, expected: np.ndarray) -> float:
+    best = 0.0
+    for other in expected:
+        best = max(best, iou(box, other))
+    return best
 
 
 @kernel

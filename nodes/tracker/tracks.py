@@ -56,15 +56,17 @@ def step(
     """
     count = _drop_ended(tracks, motions, votes, count)
     unseen, confirmed, track_groups = np.empty(count), np.empty(count, np.bool_), np.empty(count, np.int32)
+    expected = np.empty((count, 4), np.float32)
     for place in range(count):
         track = tracks[place]
         unseen[place], confirmed[place], track_groups[place] = before - track.seen, track.id > 0, track.group
         motion.predict(motions[place], now - before)
+        motion.expected_box(motions[place], expected[place])
     groups, strong = class_groups[classes], scores >= confidence[classes]
-    kinds = doubles.classify(boxes, scores, groups, merging[classes], confidence[classes])
+    kinds = doubles.classify(boxes, scores, groups, merging[classes], confidence[classes], expected)
     groups[kinds == doubles.PART] = -1
     strong &= kinds != doubles.PART
-    box_of = associate(motions[:count], track_groups, confirmed, unseen, boxes, groups, strong)
+    box_of = associate(motions[:count], expected, track_groups, confirmed, unseen, boxes, groups, strong)
 
     taken = np.zeros(len(boxes), np.bool_)
     for place in range(count):

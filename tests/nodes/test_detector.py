@@ -100,8 +100,12 @@ def test_bf16_on_a_cpu_without_it_is_an_error(clip, model, monkeypatch):
 
 
 def test_the_rational_swish_is_as_close_as_it_claims():
+    from openvino._offline_transformations import apply_moc_transformations
+
     x = np.linspace(-200, 200, 400_001, dtype=np.float32)
     given = ov.opset13.parameter(x.shape, np.float32)
-    graph = int8._with_rational_swish(ov.Model([ov.opset13.swish(given)], [given]))
+    plain = ov.Model([ov.opset13.multiply(given, ov.opset13.sigmoid(given))], [given])
+    apply_moc_transformations(plain, False)
+    graph = int8._with_rational_swish(plain)
     (ours,) = openvino.core().compile_model(graph, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})(x).values()
     assert 1e-3 < np.abs(ours - x / (1 + np.exp(-x.astype(float)))).max() < 0.0061

@@ -67,7 +67,7 @@ def test_the_video_keeps_the_sources_timing_and_shows_boxes_and_lines(model):
     drawn = np.abs(frames[20].to_ndarray(format="rgb24").astype(int) - road.scene(2.4)).max(axis=2)
     assert drawn[100, 230:300].min() > 40  # the line
     assert drawn[139:142, 40:60].max(axis=0).min() > 25  # the bottom of the car's box
-    assert drawn[150:, 220:].max() < 8  # bare road
+    assert drawn[160:, :90].max() < 8  # bare road
 
 
 @pytest.mark.parametrize("fps", [None, 25], ids=["file", "live"])

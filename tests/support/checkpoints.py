@@ -36,7 +36,8 @@ def seeded(kind):
     for name, tensor in network.state_dict().items():
         random = np.random.RandomState(zlib.crc32(name.encode()))
         if tensor.ndim == 4:
-            gain = 0.015 if name == "layers.0.conv.weight" and network.family == "yolox" else 1.4
+            gain = 1.2 if kind == "yolox" else 1.4  # keeps the signal alive, and the boxes finite
+            gain = 0.015 if name == "layers.0.conv.weight" and network.family == "yolox" else gain
             tensor[:] = torch.tensor(random.normal(0, gain / tensor[0].numel() ** 0.5, tensor.shape))
         elif tensor.ndim:
             positive = name.endswith(("weight", "var"))

@@ -1,0 +1,23 @@
+PYTHON ?= python3
+VENV ?= .venv
+# The release that the tests run on. On Linux without a GPU, PIP_EXTRA_INDEX_URL can name PyTorch's CPU builds.
+TORCH ?= torch==2.13.0
+
+.PHONY: test lint
+
+test: $(VENV)/.dev
+	$(VENV)/bin/python -m pytest
+
+lint: $(VENV)/.dev
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
+	$(VENV)/bin/mypy
+	$(VENV)/bin/lint-imports
+
+$(VENV)/bin/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.dev: pyproject.toml | $(VENV)/bin/python
+	$(VENV)/bin/python -m pip install --quiet '$(TORCH)'
+	$(VENV)/bin/python -m pip install --quiet --editable '.[torch,dev]'
+	touch $@
