@@ -83,10 +83,8 @@ def main():
         each = ", ".join(f"{r['fps']:.1f}" for r in rounds)
         print(f"{name:22} {medians[name]:6.1f} frames/s ({each})  {counted}")
     for kind in ("defaults", "INT8"):
-        own = medians[f"ours, {kind}"]
-        print(
-            f"{kind}: {own / medians[f'Ultralytics, {kind}']:.2f}x Ultralytics, {own / medians[f'limit, {kind}']:.0%} of the limit"
-        )
+        own, peer, most = (medians[f"{who}, {kind}"] for who in ("ours", "Ultralytics", "limit"))
+        print(f"{kind}: {own / peer:.2f}x Ultralytics, {own / most:.0%} of the limit")
 
 
 if __name__ == "__main__":

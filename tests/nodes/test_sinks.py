@@ -81,7 +81,8 @@ def test_the_video_plays_in_a_browser_even_at_an_odd_size(tmp_path, fps):
         "<video src=results/cam0.mp4 muted autoplay onerror='console.log(`result: ${error.message}`)'"
         " onended='console.log(`result: ${videoWidth}x${videoHeight} ${getVideoPlaybackQuality().totalVideoFrames}`)'>"
     )
-    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync"
+    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking"
+    flags += " disable-component-update disable-sync"
     command = [
         chromium,
         *(f"--{flag}" for flag in flags.split()),
