@@ -2,8 +2,12 @@ PYTHON ?= python3
 VENV ?= .venv
 # The release that the tests run on. On Linux without a GPU, PIP_EXTRA_INDEX_URL can name PyTorch's CPU builds.
 TORCH ?= torch==2.13.0
+PACKAGED = pyproject.toml configs/traffic.yaml samples/junction.mp4
 
-.PHONY: test lint
+.PHONY: demo test lint
+
+demo: $(VENV)/.base
+	$(VENV)/bin/pipeline run configs/traffic.yaml --out results/demo
 
 test: $(VENV)/.dev
 	$(VENV)/bin/python -m pytest
@@ -17,7 +21,11 @@ lint: $(VENV)/.dev
 $(VENV)/bin/python:
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.dev: pyproject.toml | $(VENV)/bin/python
+$(VENV)/.base: $(PACKAGED) | $(VENV)/bin/python
+	$(VENV)/bin/python -m pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.dev: $(PACKAGED) | $(VENV)/bin/python
 	$(VENV)/bin/python -m pip install --quiet '$(TORCH)'
 	$(VENV)/bin/python -m pip install --quiet --editable '.[torch,dev]'
 	touch $@

@@ -7,7 +7,15 @@ import pipeline
 from benchmarks import truth
 from benchmarks.setting import counting_job, crossings, data
 
-MODELS = ["yolov8n.pt", "yolov8n.pt:int8", "yolov5n.pt", "yolov5n.onnx", "yolox_nano.onnx"]
+MODELS = [
+    "traffic-nano",
+    "traffic-nano:fp32",
+    "yolov8n.pt",
+    "yolov8n.pt:int8",
+    "yolov5n.pt",
+    "yolov5n.onnx",
+    "yolox_nano.onnx",
+]
 
 
 def main():

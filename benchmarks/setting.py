@@ -43,7 +43,10 @@ def run_peer(python: str, script: str, *arguments: object, folder: Path, **varia
 
 
 def counting_job(clip: str, model: str, source: object = None, **detector: object) -> dict:
-    options = {"model": str(data() / "weights" / model), "classes": VEHICLES} | detector
+    options = {
+        "model": str(data() / "weights" / model) if (data() / "weights" / model).exists() else model,
+        "classes": VEHICLES,
+    } | detector
     return {
         "cameras": {
             "road": {

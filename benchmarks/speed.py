@@ -21,8 +21,8 @@ from pipeline.preparation import prepare
 CLIP = "motorway-two-way_720p"
 
 
-def ours(precision, folder):
-    run = pipeline.Run(counting_job(CLIP, "yolov8n.pt", precision=precision), out=folder)
+def ours(precision, folder, model="yolov8n.pt"):
+    run = pipeline.Run(counting_job(CLIP, model, precision=precision), out=folder)
     events = crossings(run)
     assert (run.summary.precision == "int8") == (precision == "int8"), run.summary.notes
     return {"fps": run.summary.fps, "events": events}
@@ -47,14 +47,18 @@ def limit(precision, folder):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--peers", required=True, help="the Python of the peers' environment")
+    parser.add_argument(
+        "--peers", help="the Python of the peers' environment; without it, only our INT8 models run"
+    )
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     clip, line = data() / f"videos/{CLIP}.mp4", json.dumps(truth.LINES[CLIP])
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         weights = shutil.copyfile(data() / "weights/yolov8n.pt", folder / "yolov8n.pt")
-        export = run_peer(arguments.peers, "track.py", "export", weights, clip, folder=folder)
+        export = arguments.peers and run_peer(
+            arguments.peers, "track.py", "export", weights, clip, folder=folder
+        )
 
         def theirs(mode, model):
             return json.loads(run_peer(arguments.peers, "track.py", mode, model, clip, line, folder=folder))
@@ -66,7 +70,10 @@ def main():
             "Ultralytics, INT8": lambda: theirs("int8", export),
             "ours, INT8": lambda: ours("int8", folder),
             "limit, INT8": lambda: limit("int8", folder),
+            "ours, traffic-nano": lambda: ours("int8", folder, "traffic-nano"),
         }
+        if not arguments.peers:
+            contestants = {name: contestants[name] for name in ("ours, INT8", "ours, traffic-nano")}
         results = collections.defaultdict(list)
         for _ in range(arguments.rounds):
             for contestant, measure in contestants.items():
@@ -82,7 +89,8 @@ def main():
             counted = f"counted {directions['forward']} and {directions['backward']}, {miscounts} miscounted"
         each = ", ".join(f"{r['fps']:.1f}" for r in rounds)
         print(f"{name:22} {medians[name]:6.1f} frames/s ({each})  {counted}")
-    for kind in ("defaults", "INT8"):
+    print(f"traffic-nano: {medians['ours, traffic-nano'] / medians['ours, INT8']:.2f}x our YOLOv8n in INT8")
+    for kind in ("defaults", "INT8") if arguments.peers else ():
         own, peer, most = (medians[f"{who}, {kind}"] for who in ("ours", "Ultralytics", "limit"))
         print(f"{kind}: {own / peer:.2f}x Ultralytics, {own / most:.0%} of the limit")
 

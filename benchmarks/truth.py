@@ -13,6 +13,8 @@ LINES = {
 }
 VEHICLES = ["car", "motorcycle", "bus", "truck"]
 TOLERANCE_SECONDS = 0.5
+# The four classes that traffic-val is scored on.
+BANDUNG = {"Mobil": "car", "Motor": "motorcycle", "Bis mini": "bus", "Truk *": "truck"}
 
 
 class Score(NamedTuple):

@@ -2,6 +2,7 @@
 
 import os
 
-# OpenVINO and NNCF report usage unless told otherwise before they are imported.
+# OpenVINO, NNCF and the Hugging Face client report usage unless told otherwise before they are imported.
 os.environ["OPENVINO_TELEMETRY_OPTOUT"] = "1"
 os.environ["NNCF_CI"] = "1"
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"

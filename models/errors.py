@@ -10,7 +10,7 @@ class ModelError(Exception):
 
 
 def require_torch(purpose: str) -> None:
-    if any(importlib.util.find_spec(name) is None for name in ("torch", "onnx")):
+    if any(importlib.util.find_spec(name) is None for name in ("torch", "onnx", "safetensors")):
         raise ModelError(
             f"{purpose} needs the torch extra: in the project's folder, run pip install '.[torch]'"
         )

@@ -11,7 +11,7 @@ from models.kernel import kernel
 from models.model import Model, Size
 
 DISTRIBUTION, ANCHORED, ANCHOR_FREE = range(3)
-CODINGS = {"yolov8": DISTRIBUTION, "yolov5": ANCHORED, "yolox": ANCHOR_FREE}
+CODINGS = {"yolov8": DISTRIBUTION, "yolov5": ANCHORED, "yolox": ANCHOR_FREE, "traffic": DISTRIBUTION}
 
 
 class Candidates(NamedTuple):
@@ -21,9 +21,11 @@ class Candidates(NamedTuple):
 
 
 class HeadDecoder:
-    """Gives each cell's best wanted class, where it scores at least `floor`."""
+    """Gives each cell's best wanted class, where it scores at least `floor`; or with `every_class`, as
+    scoring a model needs, each wanted class that does."""
 
-    def __init__(self, model: Model, classes: Sequence[int], floor: float) -> None:
+    def __init__(self, model: Model, classes: Sequence[int], floor: float, every_class: bool = False) -> None:
+        self._every_class = every_class
         self._model = model
         self._classes = np.array(classes)
         self._floor = floor
@@ -33,11 +35,11 @@ class HeadDecoder:
 
     def __call__(self, outputs: Sequence[np.ndarray], shape: Size) -> Candidates:
         """`outputs` are those of one picture, whose input was `shape`."""
-        if self._model.export:
+        if self._model.export not in (None, "heads"):
             return self._from_export(outputs[0][0], shape)
         coding = CODINGS[self._model.family]
         levels = [
-            _decode_level(geometry[0], logits[0], coding, stride, anchors, self._floor)
+            _decode_level(geometry[0], logits[0], coding, stride, anchors, self._floor, self._every_class)
             for geometry, logits, stride, anchors in zip(
                 outputs[::2], outputs[1::2], self._model.strides, self._anchors, strict=True
             )
@@ -57,10 +59,12 @@ class HeadDecoder:
         if self._model.export == "yolox":
             grid = _grid(shape, self._model.strides)[cells]
             centres, sizes = (centres + grid[:, :2]) * grid[:, 2:], np.exp(sizes) * grid[:, 2:]
-        best = scores.max(axis=1)
-        passed = best >= self._floor
+        passed = scores >= self._floor
+        if not self._every_class:
+            passed &= np.arange(scores.shape[1]) == scores.argmax(axis=1)[:, None]
+        rows, classes = passed.nonzero()
         boxes = np.hstack([centres - sizes / 2, centres + sizes / 2])
-        return Candidates(boxes[passed], best[passed], scores.argmax(axis=1)[passed].astype(np.int32))
+        return Candidates(boxes[rows], scores[passed], classes.astype(np.int32))
 
 
 @functools.lru_cache(maxsize=64)
@@ -88,7 +92,13 @@ def _expected_bin(logits: np.ndarray) -> float:
 
 @kernel
 def _decode_level(
-    geometry: np.ndarray, logits: np.ndarray, coding: int, stride: int, anchors: np.ndarray, floor: float
+    geometry: np.ndarray,
+    logits: np.ndarray,
+    coding: int,
+    stride: int,
+    anchors: np.ndarray,
+    floor: float,
+    every_class: bool,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Boxes, scores and classes from one level's raw maps, each rows x columns x (anchors x values).
 
@@ -99,10 +109,13 @@ def _decode_level(
     columns = geometry.shape[1]
     count = geometry.shape[0] * columns * len(anchors)
     cells, cell_logits = geometry.reshape(count, -1), logits.reshape(count, -1)
-    boxes = np.empty((count, 4), np.float32)
-    scores = np.empty(count, np.float32)
-    classes = np.empty(count, np.int32)
     least_logit = np.float32(np.log(floor) - np.log(1 - floor))
+    room = np.count_nonzero(cell_logits >= least_logit) if every_class else count
+    boxes, scores, classes = (
+        np.empty((room, 4), np.float32),
+        np.empty(room, np.float32),
+        np.empty(room, np.int32),
+    )
     found = 0
     for index in range(count):
         if coding != DISTRIBUTION and not cells[index, 4] >= least_logit:
@@ -113,8 +126,15 @@ def _decode_level(
         if not passing:
             continue
         raw, best = cells[index], cell_logits[index].argmax()
-        score = _sigmoid(cell_logits[index, best]) * (1.0 if coding == DISTRIBUTION else _sigmoid(raw[4]))
-        if score < floor:
+        objectness = 1.0 if coding == DISTRIBUTION else _sigmoid(raw[4])
+        first = found
+        for label in range(cell_logits.shape[1]) if every_class else range(best, best + 1):
+            if cell_logits[index, label] >= least_logit:
+                score = _sigmoid(cell_logits[index, label]) * objectness
+                if score >= floor:
+                    scores[found], classes[found] = score, label
+                    found += 1
+        if found == first:
             continue
         row, column = divmod(index // len(anchors), columns)
         if coding == DISTRIBUTION:
@@ -122,7 +142,7 @@ def _decode_level(
             for side in range(4):
                 distance = _expected_bin(raw[side * bins : (side + 1) * bins])
                 centre = (row if side % 2 else column) + 0.5
-                boxes[found, side] = (centre + (distance if side > 1 else -distance)) * stride
+                boxes[first:found, side] = (centre + (distance if side > 1 else -distance)) * stride
         else:
             for axis in range(2):
                 cell = row if axis else column
@@ -132,8 +152,6 @@ def _decode_level(
                 else:
                     centre = (cell + raw[axis]) * stride
                     size = math.exp(raw[2 + axis]) * stride
-                boxes[found, axis] = centre - size / 2
-                boxes[found, 2 + axis] = centre + size / 2
-        scores[found], classes[found] = score, best
-        found += 1
+                boxes[first:found, axis] = centre - size / 2
+                boxes[first:found, 2 + axis] = centre + size / 2
     return boxes[:found], scores[:found], classes[:found]

@@ -30,6 +30,12 @@ def colour_transform(matrix: str, full_range: bool, bgr: bool) -> np.ndarray:
     return np.ascontiguousarray(affine[::-1] if bgr else affine, dtype=np.float32)
 
 
+def planes_of(rgb: np.ndarray) -> list[np.ndarray]:
+    """Y, U and V, in full-range BT.601."""
+    luma, red, blue = cv2.split(cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb))
+    return [luma, blue, red]
+
+
 def to_colour(
     planes: Sequence[np.ndarray], transform: np.ndarray, size: Size, out: np.ndarray | None = None
 ) -> np.ndarray:

@@ -7,7 +7,7 @@ import msgspec
 
 from models.errors import ModelError
 
-Family = Literal["yolox", "yolov5", "yolov8"]
+Family = Literal["yolox", "yolov5", "yolov8", "traffic"]
 # How the outputs read: our own networks end at the raw heads, the rest are the makers' exports.
 ExportLayout = Literal["yolov5", "yolov8", "yolox", "yolox-decoded"]
 Size = tuple[int, int]  # width, height in pixels
@@ -27,6 +27,7 @@ PREPROCESSING: dict[Family, Preprocessing] = {
     "yolox": Preprocessing(bgr=True, centred=False, scale=1.0),
     "yolov5": CENTRED_RGB,
     "yolov8": CENTRED_RGB,
+    "traffic": CENTRED_RGB,
 }
 
 
@@ -55,9 +56,10 @@ class Model(msgspec.Struct, frozen=True, kw_only=True):
     size: Size  # what it was trained or exported at
     strides: tuple[int, ...]
     anchors: tuple[tuple[tuple[float, float], ...], ...] = ()  # per level, in pixels
-    export: ExportLayout | None = None  # None for a checkpoint
+    export: ExportLayout | Literal["heads"] | None = None  # "heads" for our own; None for a checkpoint
     fixed: bool = False  # the file admits no input size but `size`
     quantised: bool = False
+    int8: "Model | None" = None  # the twin that a shipped model comes with
 
     def input_spec(self, size: int | Size | None = None) -> InputSpec:
         """`size` is the long side, an exact width and height, or None for the model's own."""

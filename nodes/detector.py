@@ -37,7 +37,7 @@ class Detector(SharedStage):
     needs = ("input",)
     gives = ("candidates",)
 
-    model: str = "yolox-s"  # a known name, or a path
+    model: str = "traffic-nano"  # a known name, or a path
     classes: Names | None = None
     confidence: confidences.Confidence = confidences.DEFAULT
     size: Side | tuple[Side, Side] | None = None  # the long side, or width and height

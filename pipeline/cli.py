@@ -4,11 +4,13 @@ import os
 import signal
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pipeline.errors import ConfigError, PipelineError, RunError
+from pipeline.arguments import JsonOption, SetOption, parsed_settings
+from pipeline.errors import PipelineError, RunError
+from pipeline.training import cli as training
 
 if TYPE_CHECKING:
     from pipeline.runs import Run
@@ -26,14 +28,10 @@ ConfigArgument = Annotated[
 ]
 SourceArgument = Annotated[str | None, typer.Argument(help="Replaces the source of a lone camera.")]
 ModelOption = Annotated[
-    str | None, typer.Option(help="The detector's model: a name such as yolox-s, or a file.")
+    str | None, typer.Option(help="The detector's model: a name such as traffic-nano or yolox-s, or a file.")
 ]
 OutOption = Annotated[
     Path | None, typer.Option(metavar="DIR", help="The output folder. Default: results/NAME.")
-]
-SetOption = Annotated[
-    list[str] | None,
-    typer.Option("--set", metavar="KEY=VALUE", help="Changes an option, as in detector.size=416."),
 ]
 
 
@@ -48,16 +46,14 @@ def run(
         typer.Option(metavar="SECONDS", help="Stop after this long: media time for files, wall time live."),
     ] = None,
     settings: SetOption = None,
-    as_json: Annotated[
-        bool, typer.Option("--json", help="Print summary.json instead of the table of counts.")
-    ] = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Run the graph. Ctrl-C finishes the frames in flight; a second Ctrl-C does not wait."""
     from pipeline import terminal
     from pipeline.runs import Run
 
     terminal.show_log()
-    job = Run(config, source, model=model, out=out, duration=duration, settings=_parsed(settings))
+    job = Run(config, source, model=model, out=out, duration=duration, settings=parsed_settings(settings))
     _drain_on_signals(job)
     job.start()
     terminal.show_progress(job)
@@ -87,22 +83,26 @@ def check(
     from pipeline import checking, terminal
 
     terminal.show_log()
-    result = checking.check(config, source, model=model, out=out, settings=_parsed(settings))
+    result = checking.check(config, source, model=model, out=out, settings=parsed_settings(settings))
     terminal.show_check(result)
     if result.errors:
         raise PipelineError("\n".join(result.errors))
 
 
-def _parsed(settings: list[str] | None) -> dict[str, Any]:
-    from pipeline.config.document import Document
+@app.command()
+def init(
+    source: Annotated[
+        str | None, typer.Argument(help="A video, a folder of images, a URL or a webcam.")
+    ] = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")] = Path(),
+) -> None:
+    """Write a traffic.yaml for a source; with none, a sample project. Nothing is written over."""
+    from pipeline import starter
 
-    parsed = {}
-    for setting in settings or ():
-        key, equals, value = setting.partition("=")
-        if not equals:
-            raise ConfigError(f"--set takes KEY=VALUE, as in detector.size=416, not '{setting}'")
-        parsed[key] = Document(value, f"--set {key}").value
-    return parsed
+    print(starter.write_sample(out) if source is None else starter.write_config(source, out))
+
+
+app.add_typer(training.app)
 
 
 def _drain_on_signals(job: "Run") -> None:

@@ -42,10 +42,9 @@ class Picture(msgspec.Struct, frozen=True, array_like=True):
 
     @classmethod
     def from_rgb(cls, rgb: np.ndarray) -> "Picture":
-        import cv2
+        from models.letterbox import planes_of
 
-        luma, red, blue = cv2.split(cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb))
-        return cls(Pixels([luma, blue, red]), (rgb.shape[1], rgb.shape[0]), "bt601", full_range=True)
+        return cls(Pixels(planes_of(rgb)), (rgb.shape[1], rgb.shape[0]), "bt601", full_range=True)
 
     def _colour(self, bgr: bool) -> np.ndarray:
         from models.letterbox import colour_transform, to_colour

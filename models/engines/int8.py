@@ -14,8 +14,11 @@ from models.engines.openvino import OpenVinoEngine, ov
 CONVOLUTIONS = ("Convolution", "GroupConvolution")
 
 
-def quantised(graph: Any, pictures: Sequence[np.ndarray]) -> Iterator[Any]:
-    """INT8 versions of `graph`, calibrated on `pictures`: the usual one, then a more cautious one."""
+def quantised(graph: Any, pictures: Sequence[np.ndarray], portable: bool = False) -> Iterator[Any]:
+    """INT8 versions of `graph`, calibrated on `pictures`: the usual one, then a more cautious one.
+
+    Only the second is `portable`: right on CPUs other than the one that it was checked on.
+    """
     import nncf
     from openvino._offline_transformations import apply_moc_transformations
 
@@ -23,7 +26,7 @@ def quantised(graph: Any, pictures: Sequence[np.ndarray]) -> Iterator[Any]:
     # Fuses sigmoid and product into Swish; left apart, they take a third of the INT8 network's time.
     apply_moc_transformations(graph, False)
     # Without VNNI, sums of 8-bit products can saturate, which 7-bit weights in every layer prevent.
-    for overflow_fix in (nncf.OverflowFix.FIRST_LAYER, nncf.OverflowFix.ENABLE):
+    for overflow_fix in (nncf.OverflowFix.FIRST_LAYER, nncf.OverflowFix.ENABLE)[portable:]:
         with contextlib.redirect_stdout(io.StringIO()):  # NNCF draws progress bars there
             result = nncf.quantize(
                 graph,

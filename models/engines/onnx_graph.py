@@ -15,6 +15,13 @@ def onnx_graph(model: Model, classes: Sequence[int]) -> Path:
     if path.exists():
         return path
     require_torch(f"the checkpoint {Path(model.path).name}")
+    with cache.writing(path) as draft:
+        trace(model, classes, draft)
+    return path
+
+
+def trace(model: Model, classes: Sequence[int], path: Path, fold: bool = True) -> None:
+    """Unless `fold` is off, each BatchNorm is folded into its convolution."""
     import torch
 
     from models.networks.network import Deployed
@@ -22,16 +29,19 @@ def onnx_graph(model: Model, classes: Sequence[int]) -> Path:
 
     network = Deployed(checkpoint.load(Path(model.path)).network, classes)
     side = 2 * max(model.strides)
-    with cache.writing(path) as draft, warnings.catch_warnings():
+    outputs = [f"{branch}_{stride}" for stride in model.strides for branch in ("boxes", "classes")]
+    with warnings.catch_warnings():
         warnings.simplefilter("ignore", DeprecationWarning)
         # Tracing takes half a second on YOLOv8n, where the default exporter takes fifteen.
         torch.onnx.export(
             network,
             (torch.zeros(1, side, side, 3, dtype=torch.uint8),),
-            str(draft),
+            str(path),
             dynamo=False,
             opset_version=17,
+            do_constant_folding=fold,
             input_names=["pictures"],
-            dynamic_axes={"pictures": {0: "batch", 1: "height", 2: "width"}},
+            output_names=outputs,
+            dynamic_axes={"pictures": {0: "batch", 1: "height", 2: "width"}}
+            | {name: {0: "batch", 1: f"{name}_rows", 2: f"{name}_columns"} for name in outputs},
         )
-    return path

@@ -25,6 +25,11 @@ def core() -> Any:
     return ov.Core()
 
 
+@functools.cache
+def _readers() -> Any:
+    return ov.frontend.FrontEndManager()
+
+
 def capabilities() -> list[str]:
     return list(core().get_property("CPU", "OPTIMIZATION_CAPABILITIES"))
 
@@ -38,7 +43,11 @@ def read_graph(path: Path) -> Any:
     if path.suffix == ".xml" and not path.with_suffix(".bin").exists():
         raise ModelError(f"{path} has no {path.stem}.bin beside it, which holds its weights")
     try:
-        return core().read_model(path)
+        if path.suffix == ".xml":
+            return core().read_model(path)
+        # Left to guess, OpenVINO tries every reader on a damaged file, and some of them print to the terminal.
+        reader = _readers().load_by_framework("onnx")
+        return reader.convert(reader.load(str(path)))
     except Exception as error:  # each of OpenVINO's readers has exceptions of its own
         cause = str(error).strip().splitlines()[-1]
         raise ModelError(f"{path} is cut short, damaged or not a model ({cause})") from error
@@ -46,11 +55,18 @@ def read_graph(path: Path) -> Any:
 
 def graph_of(model: Model, classes: Sequence[int]) -> Any:
     """The model as a graph that takes a batch of one uint8 picture, channels last."""
-    if not model.export:
-        graph = read_graph(onnx_graph(model, classes))
+    graph = read_graph(Path(model.path) if model.export else onnx_graph(model, classes))
+    if model.export in (None, "heads"):
         graph.reshape([1, -1, -1, 3])
+        if model.export and list(classes) != list(range(len(model.names))):
+            per_cell = len(model.anchors[0]) if model.anchors else 1
+            wanted = np.add.outer(np.arange(per_cell) * len(model.names), classes).ravel()
+            for result in graph.get_results()[1::2]:
+                result.input(0).replace_source_output(
+                    ov.opset13.gather(result.input_value(0), wanted, 3).output(0)
+                )
+            graph.validate_nodes_and_infer_types()
         return graph
-    graph = read_graph(Path(model.path))
     graph.reshape([1, 3, *(model.size[::-1] if model.fixed else (-1, -1))])
     wrapper = ov.preprocess.PrePostProcessor(graph)
     wrapper.input().tensor().set_element_type(ov.Type.u8).set_layout(ov.Layout("NHWC"))

@@ -3,9 +3,11 @@
 import functools
 import logging
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from models import cache
 from models.engines import Engine
@@ -42,13 +44,20 @@ def build(
     footage: Footage,
 ) -> Built:
     if name == "openvino":
+        model = model.int8 if model.int8 and precision in ("auto", "int8") else model
         return _OpenVinoBuilder(model, classes, threads, footage).build(precision)
+    if model.int8:  # a shipped model, whose checkpoint lies beside its graph
+        model = replace(model, path=str(Path(model.path).with_name("weights.safetensors")), export=None)
     if model.export or precision not in ("auto", "fp32"):
         raise ModelError("the torch engine is the reference: it runs only checkpoints, and only in fp32")
     require_torch("the torch engine")
-    from models.engines.torch import TorchEngine
+    import torch
 
-    return Built(TorchEngine(model, classes), "fp32")
+    from models.engines.torch import TorchEngine
+    from models.weights import checkpoint
+
+    torch.set_num_threads(1)  # the caller keeps one picture in flight per core
+    return Built(TorchEngine(checkpoint.load(Path(model.path)).network, classes), "fp32")
 
 
 class _OpenVinoBuilder:

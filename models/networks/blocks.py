@@ -1,20 +1,50 @@
 """The building blocks that the families share."""
 
+import inspect
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 
+ACTIVATIONS: dict[str, Any] = {
+    kind.__name__: kind
+    for kind in (nn.SiLU, nn.ReLU, nn.ReLU6, nn.LeakyReLU, nn.Hardswish, nn.Mish, nn.Identity)
+}
 
-class Conv(nn.Module):
+
+class Block(nn.Module):
+    """Remembers its arguments, which is how our checkpoints describe a network.
+
+    Stored files name the blocks and their arguments, so these can gain defaults, but not be renamed.
+    """
+
+    arguments: dict[str, Any]
+
+    def __new__(cls, *arguments: Any, **keywords: Any) -> Any:
+        block = super().__new__(cls)
+        names = list(inspect.signature(cls.__init__).parameters)[1:]
+        vars(block)["arguments"] = dict(zip(names, arguments, strict=False)) | keywords
+        return block
+
+
+class Conv(Block):
     """Convolution, BatchNorm and activation; the output is the input's size over `stride`."""
 
     def __init__(self, inputs: int, outputs: int, kernel: int = 1, stride: int = 1, groups: int = 1) -> None:
         super().__init__()
         self.conv = nn.Conv2d(inputs, outputs, kernel, stride, (kernel - 1) // 2, groups=groups, bias=False)
         self.bn = nn.BatchNorm2d(outputs, eps=1e-3, momentum=0.03)
-        self.act: nn.Module = nn.SiLU()
+        self.act: nn.Module = nn.SiLU(inplace=True)
 
     def forward(self, x: Tensor) -> Tensor:
         return self.act(self.bn(self.conv(x)))
+
+
+def set_activation(module: nn.Module, kind: str, slope: float = 0.0) -> None:
+    """Of every `Conv` in `module`. `slope` is LeakyReLU's."""
+    for block in module.modules():
+        if isinstance(block, Conv):
+            block.act = nn.LeakyReLU(slope, True) if kind == "LeakyReLU" else ACTIVATIONS[kind](inplace=True)
 
 
 def conv3x3(inputs: int, outputs: int, stride: int = 1, *, separable: bool = False) -> nn.Module:
@@ -23,7 +53,7 @@ def conv3x3(inputs: int, outputs: int, stride: int = 1, *, separable: bool = Fal
     return Conv(inputs, outputs, 3, stride)
 
 
-class Bottleneck(nn.Module):
+class Bottleneck(Block):
     def __init__(self, channels: int, first_kernel: int, shortcut: bool, separable: bool = False) -> None:
         super().__init__()
         self.cv1 = Conv(channels, channels, first_kernel)
@@ -35,7 +65,7 @@ class Bottleneck(nn.Module):
         return x + y if self.shortcut else y
 
 
-class C3(nn.Module):
+class C3(Block):
     """Cross-stage partial block: half of the channels go through the bottlenecks, and half go round."""
 
     def __init__(
@@ -52,7 +82,7 @@ class C3(nn.Module):
         return self.cv3(torch.cat([self.m(self.cv1(x)), self.cv2(x)], 1))
 
 
-class C2f(nn.Module):
+class C2f(Block):
     """Cross-stage partial block that keeps the output of every bottleneck."""
 
     def __init__(self, inputs: int, outputs: int, depth: int, shortcut: bool) -> None:
@@ -70,7 +100,7 @@ class C2f(nn.Module):
         return self.cv2(torch.cat(parts, 1))
 
 
-class PyramidPool(nn.Module):
+class PyramidPool(Block):
     """Max-pools of k, 2k - 1 and 3k - 2 cells side by side, computed as three of k in a row."""
 
     def __init__(self, inputs: int, outputs: int, kernel: int = 5) -> None:

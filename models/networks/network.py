@@ -1,6 +1,7 @@
 """A detector as a list of layers, with a head on some of them."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -9,6 +10,13 @@ from models.model import PREPROCESSING, Family
 from models.networks.blocks import Concat
 
 Anchors = tuple[tuple[tuple[float, float], ...], ...]
+
+
+class Backbone(NamedTuple):
+    """Ten layers, of which 4, 6 and 9 end strides 8, 16 and 32 with these `channels`. Any neck fits on it."""
+
+    layers: list[nn.Module]
+    channels: tuple[int, int, int]
 
 
 class Head(nn.Module):
@@ -25,6 +33,12 @@ class Head(nn.Module):
     def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
         x = self.stem(x)
         return self.box(x), self.cls(x)
+
+    @property
+    def ends(self) -> tuple[nn.Conv2d, nn.Conv2d]:
+        box, cls = self.box[-1], self.cls[-1]
+        assert isinstance(box, nn.Conv2d) and isinstance(cls, nn.Conv2d)
+        return box, cls
 
 
 class Network(nn.Module):
@@ -44,6 +58,14 @@ class Network(nn.Module):
         self.taps = tuple(heads)
         self.strides = strides
         self.anchors = anchors
+
+    @property
+    def levels(self) -> list[Head]:
+        return [head for head in self.heads if isinstance(head, Head)]
+
+    @property
+    def per_cell(self) -> int:
+        return len(self.anchors[0]) if self.anchors else 1
 
     def forward(self, x: Tensor) -> list[Tensor]:
         """The box map and the class map of each level in turn."""
@@ -65,11 +87,10 @@ class Deployed(nn.Module):
         self.network = network.eval().requires_grad_(False)
         first = next(module for module in network.modules() if isinstance(module, nn.Conv2d))
         first.weight *= PREPROCESSING[network.family].scale
-        per_cell = len(network.anchors[0]) if network.anchors else 1
-        for level in range(len(network.taps)):
-            last = list(network.get_submodule(f"heads.{level}.cls").children())[-1]
+        for head in network.levels:
+            _, last = head.ends
             for name, values in list(last.named_parameters()):
-                wanted = values.unflatten(0, (per_cell, -1))[:, list(classes)].flatten(0, 1)
+                wanted = values.unflatten(0, (network.per_cell, -1))[:, list(classes)].flatten(0, 1)
                 last.register_parameter(name, nn.Parameter(wanted, requires_grad=False))
         self.eval()
 

@@ -5,7 +5,7 @@ import math
 from torch import nn
 
 from models.networks.blocks import C3, Concat, Conv, PyramidPool, conv3x3, upsample
-from models.networks.network import Head, Network
+from models.networks.network import Backbone, Head, Network
 
 # Depth and width.
 SIZES = {"n": (0.33, 0.25), "s": (0.33, 0.5), "m": (0.67, 0.75), "l": (1.0, 1.0), "x": (1.33, 1.25)}
@@ -21,17 +21,20 @@ def head(inputs: int, classes: int, anchors: int) -> Head:
     return Head(box=[nn.Conv2d(inputs, anchors * 5, 1)], cls=[nn.Conv2d(inputs, anchors * classes, 1)])
 
 
-def neck(p3: int, p4: int, p5: int, depth: int, separable: bool = False) -> list[nn.Module]:
-    """Layers 10 to 23, over a backbone whose layers 4, 6 and 9 have `p3`, `p4` and `p5` channels."""
+def neck(
+    inputs: tuple[int, int, int], p3: int, p4: int, p5: int, depth: int, separable: bool = False
+) -> list[nn.Module]:
+    """Layers 10 to 23, from a backbone's channels to `p3`, `p4` and `p5` channels."""
+    c3, c4, c5 = inputs
     return [
-        Conv(p5, p4),  # 10
+        Conv(c5, p4),  # 10
         upsample(),
         Concat(6),
-        C3(2 * p4, p4, depth, False, separable),
+        C3(p4 + c4, p4, depth, False, separable),
         Conv(p4, p3),  # 14
         upsample(),
         Concat(4),
-        C3(2 * p3, p3, depth, False, separable),  # 17, stride 8
+        C3(p3 + c3, p3, depth, False, separable),  # 17, stride 8
         conv3x3(p3, p3, 2, separable=separable),
         Concat(14),
         C3(2 * p3, p4, depth, False, separable),  # 20, stride 16
@@ -41,10 +44,10 @@ def neck(p3: int, p4: int, p5: int, depth: int, separable: bool = False) -> list
     ]
 
 
-def yolov5(depth: float, width: float, classes: int = 80) -> Network:
+def yolov5(depth: float, width: float, classes: int = 80, backbone: Backbone | None = None) -> Network:
     p1, p2, p3, p4, p5 = (math.ceil(channels * width / 8) * 8 for channels in (64, 128, 256, 512, 1024))
     three, six, nine = (max(round(blocks * depth), 1) for blocks in (3, 6, 9))
-    backbone = [
+    own = [
         Conv(3, p1, 6, 2),
         Conv(p1, p2, 3, 2),
         C3(p2, p2, three, True),
@@ -56,5 +59,6 @@ def yolov5(depth: float, width: float, classes: int = 80) -> Network:
         C3(p5, p5, three, True),
         PyramidPool(p5, p5),  # 9
     ]
-    heads = {tap: head(channels, classes, 3) for tap, channels in zip(TAPS, (p3, p4, p5), strict=True)}
-    return Network("yolov5", backbone + neck(p3, p4, p5, three), heads, anchors=ANCHORS)
+    layers, channels = backbone or (own, (p3, p4, p5))
+    heads = {tap: head(width, classes, 3) for tap, width in zip(TAPS, (p3, p4, p5), strict=True)}
+    return Network("yolov5", layers + neck(channels, p3, p4, p5, three), heads, anchors=ANCHORS)

@@ -5,7 +5,7 @@ import math
 from torch import nn
 
 from models.networks.blocks import C2f, Concat, Conv, PyramidPool, upsample
-from models.networks.network import Head, Network
+from models.networks.network import Backbone, Head, Network
 
 # Depth, width, and the most channels before the width applies.
 SIZES = {
@@ -25,10 +25,12 @@ def head(inputs: int, box_channels: int, class_channels: int, classes: int, bins
     return Head(box=branch(box_channels, 4 * bins), cls=branch(class_channels, classes))
 
 
-def yolov8(depth: float, width: float, most_channels: int, classes: int = 80) -> Network:
+def yolov8(
+    depth: float, width: float, most_channels: int, classes: int = 80, backbone: Backbone | None = None
+) -> Network:
     p1, p2, p3, p4, p5 = (math.ceil(min(c, most_channels) * width / 8) * 8 for c in (64, 128, 256, 512, 1024))
     three, six = (max(round(blocks * depth), 1) for blocks in (3, 6))
-    layers = [
+    own = [
         Conv(3, p1, 3, 2),
         Conv(p1, p2, 3, 2),
         C2f(p2, p2, three, True),
@@ -39,21 +41,24 @@ def yolov8(depth: float, width: float, most_channels: int, classes: int = 80) ->
         Conv(p4, p5, 3, 2),
         C2f(p5, p5, three, True),
         PyramidPool(p5, p5),  # 9
+    ]
+    layers, (c3, c4, c5) = backbone or (own, (p3, p4, p5))
+    neck = [
         upsample(),
         Concat(6),
-        C2f(p5 + p4, p4, three, False),  # 12
+        C2f(c5 + c4, p4, three, False),  # 12
         upsample(),
         Concat(4),
-        C2f(p4 + p3, p3, three, False),  # 15, stride 8
+        C2f(p4 + c3, p3, three, False),  # 15, stride 8
         Conv(p3, p3, 3, 2),
         Concat(12),
         C2f(p3 + p4, p4, three, False),  # 18, stride 16
         Conv(p4, p4, 3, 2),
         Concat(9),
-        C2f(p4 + p5, p5, three, False),  # 21, stride 32
+        C2f(p4 + c5, p5, three, False),  # 21, stride 32
     ]
     box_channels, class_channels = max(p3 // 4, 4 * BINS), max(p3, min(classes, 100))
     heads = {
         tap: head(c, box_channels, class_channels, classes) for tap, c in {15: p3, 18: p4, 21: p5}.items()
     }
-    return Network("yolov8", layers, heads)
+    return Network("yolov8", layers + neck, heads)

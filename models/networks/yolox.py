@@ -3,7 +3,7 @@
 from torch import nn
 
 from models.networks.blocks import C3, Conv, PyramidPool, conv3x3
-from models.networks.network import Head, Network
+from models.networks.network import Backbone, Head, Network
 from models.networks.yolov5 import TAPS, neck
 
 # Depth, width, and whether 3x3 convolutions are depthwise separable.
@@ -17,10 +17,12 @@ SIZES = {
 }
 
 
-def yolox(depth: float, width: float, separable: bool, classes: int = 80) -> Network:
+def yolox(
+    depth: float, width: float, separable: bool, classes: int = 80, backbone: Backbone | None = None
+) -> Network:
     p1, p2, p3, p4, p5 = (int(channels * width) for channels in (64, 128, 256, 512, 1024))
     blocks = max(round(3 * depth), 1)
-    backbone = [
+    own = [
         Conv(3, p1, 6, 2),  # equal to the paper's space-to-depth and 3x3 convolution
         conv3x3(p1, p2, 2, separable=separable),
         C3(p2, p2, blocks, True, separable),
@@ -40,4 +42,5 @@ def yolox(depth: float, width: float, separable: bool, classes: int = 80) -> Net
         tap: Head(stem=Conv(channels, p3), box=branch(5), cls=branch(classes))
         for tap, channels in zip(TAPS, (p3, p4, p5), strict=True)
     }
-    return Network("yolox", backbone + neck(p3, p4, p5, blocks, separable), heads)
+    layers, inputs = backbone or (own, (p3, p4, p5))
+    return Network("yolox", layers + neck(inputs, p3, p4, p5, blocks, separable), heads)

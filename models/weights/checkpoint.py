@@ -1,23 +1,18 @@
-"""Tells the makers' checkpoints apart, and loads each into our own network."""
+"""Tells checkpoints apart, and loads each into our own network."""
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from models.errors import ModelError
-from models.model import Model
-from models.networks.network import Network
-from models.weights import megvii, pickled_module
+from models.weights import megvii, own, pickled_module
 from models.weights.names import class_names
+from models.weights.own import Checkpoint
 from models.weights.unpickle import Record, read_checkpoint
 
 
-class Checkpoint(NamedTuple):
-    network: Network
-    names: tuple[str, ...]
-    size: int  # the long side that it was trained at
-
-
 def load(path: Path) -> Checkpoint:
+    if path.suffix.lower() == ".safetensors":
+        return own.load(path)
     contents = read_checkpoint(path)
     try:
         return _recognise(contents)
@@ -25,19 +20,6 @@ def load(path: Path) -> Checkpoint:
         raise ModelError(f"{path}: {error}") from error
     except (KeyError, AttributeError, IndexError, TypeError, ValueError) as error:
         raise ModelError(f"{path} is not a YOLOX, YOLOv5 or YOLOv8 detection checkpoint") from error
-
-
-def describe(path: Path, digest: str) -> Model:
-    network, names, size = load(path)
-    return Model(
-        path=str(path),
-        digest=digest,
-        family=network.family,
-        names=names,
-        size=(size, size),
-        strides=network.strides,
-        anchors=network.anchors,
-    )
 
 
 def _recognise(contents: Any) -> Checkpoint:

@@ -1,9 +1,10 @@
-"""Recognises the makers' ONNX exports and OpenVINO folders from their graphs."""
+"""Recognises ONNX exports and OpenVINO folders from their graphs."""
 
 import ast
 from pathlib import Path
 from typing import Any, cast, get_args
 
+import msgspec
 import yaml
 
 from models.engines.openvino import ov, read_graph
@@ -11,11 +12,21 @@ from models.errors import ModelError
 from models.model import ExportLayout, Family, Model, Size
 from models.weights.names import class_names
 
+DESCRIPTION = "pipeline_model"  # the metadata key under which our own exports hold their `Model`
 PYRAMIDS = [(8, 16, 32), (8, 16, 32, 64), (4, 8, 16, 32)]
 
 
 def describe(path: Path, digest: str, layout: ExportLayout | None) -> Model:
     graph = read_graph(path)
+    quantised = any(op.get_type_name() == "FakeQuantize" for op in graph.get_ops())
+    if graph.has_rt_info(["framework", DESCRIPTION]):
+        try:
+            own = msgspec.json.decode(graph.get_rt_info(["framework", DESCRIPTION]).astype(str), type=Model)
+        except msgspec.DecodeError as error:
+            raise ModelError(
+                f"the description in {path} is damaged, or from a later release ({error})"
+            ) from error
+        return msgspec.structs.replace(own, path=str(path), digest=digest, quantised=quantised)
     metadata = _metadata(path, graph)
     if metadata.get("task", "detect") != "detect":
         raise ModelError(f"{path} is a {metadata['task']} model; only detection models are supported")
@@ -56,7 +67,7 @@ def describe(path: Path, digest: str, layout: ExportLayout | None) -> Model:
         strides=readings[layout],
         export=layout,
         fixed=fixed,
-        quantised=any(op.get_type_name() == "FakeQuantize" for op in graph.get_ops()),
+        quantised=quantised,
     )
 
 

@@ -9,12 +9,16 @@ from models.errors import ModelError, require_torch, suggest
 from models.model import ExportLayout, Model
 from models.weights import zoo
 
-CHECKPOINTS = (".pt", ".pth")
+CHECKPOINTS = (".pt", ".pth", ".safetensors")
 EXPORTS = (".onnx", ".xml")
+SHIPPED = {"traffic-nano": Path(__file__).parents[1] / "shipped/traffic-nano"}
 
 
 def open_model(name: str, folder: Path = Path(), layout: ExportLayout | None = None) -> Model:
     """`name` is a known name, or a path from `folder`. A file that was seen before is not parsed again."""
+    if shipped := SHIPPED.get(name.lower()):
+        twin = open_model(str(shipped / "int8"))
+        return msgspec.structs.replace(open_model(str(shipped / "float.onnx")), int8=twin)
     try:
         path = _locate(name, folder)
         parts = [path, path.with_suffix(".bin"), path.with_name("metadata.yaml")]
@@ -31,7 +35,7 @@ def open_model(name: str, folder: Path = Path(), layout: ExportLayout | None = N
             require_torch(f"the checkpoint {path.name}")
             from models.weights import checkpoint
 
-            model = checkpoint.describe(path, digest)
+            model = checkpoint.load(path).describe(path, digest)
         else:
             from models.weights import exports
 
@@ -39,6 +43,18 @@ def open_model(name: str, folder: Path = Path(), layout: ExportLayout | None = N
         with cache.writing(entry) as draft:
             draft.write_bytes(msgspec.json.encode(model))
     return msgspec.structs.replace(msgspec.json.decode(entry.read_bytes(), type=Model), path=str(path))
+
+
+def checkpoint_path(name: str, folder: Path = Path()) -> Path:
+    """The file that training and exporting start from."""
+    if shipped := SHIPPED.get(name.lower()):
+        return shipped / "weights.safetensors"
+    model = open_model(name, folder)
+    if model.export:
+        raise ModelError(
+            f"{model.path} is an export, which can only be run: give the checkpoint that it came from"
+        )
+    return Path(model.path)
 
 
 def _locate(name: str, folder: Path) -> Path:
@@ -58,7 +74,7 @@ def _locate(name: str, folder: Path) -> Path:
             raise ModelError(f"the model {path} does not exist; to download the makers' own, write '{stem}'")
         if path.suffix or "/" in name:
             raise ModelError(f"the model {path} does not exist")
-        raise ModelError(f"unknown model '{name}'; {suggest(name, zoo.RELEASES)}")
+        raise ModelError(f"unknown model '{name}'; {suggest(name, [*SHIPPED, *zoo.RELEASES])}")
     if path.suffix.lower() not in CHECKPOINTS + EXPORTS:
         raise ModelError(f"{path} is not a model file: those end in {', '.join(CHECKPOINTS + EXPORTS)}")
     return path

@@ -134,12 +134,12 @@ def _copy_settings(network: Network, module: Record) -> None:
     activations = {(act.kind, act.get("negative_slope", 0)) for act in (_part(conv, "act") for conv in convs)}
     epsilons = {record["eps"] for record in _walk(module) if record.kind == "BatchNorm2d"} or {1e-3}
     (kind, slope), *others = activations
-    if others or kind not in ("SiLU", "ReLU", "ReLU6", "LeakyReLU", "Hardswish", "Mish"):
+    if others or kind not in blocks.ACTIVATIONS:
         kinds = ", ".join(sorted(kind for kind, _ in activations))
         raise ModelError(f"its activations ({kinds}) are not supported; try the model's ONNX export")
     if len(epsilons) > 1:
         raise ModelError("its BatchNorm layers differ in epsilon; try the model's ONNX export")
+    blocks.set_activation(network, kind, slope)
     for block in network.modules():
         if isinstance(block, blocks.Conv):
-            block.act = nn.LeakyReLU(slope) if kind == "LeakyReLU" else getattr(nn, kind)()
             block.bn.eps = min(epsilons)

@@ -23,7 +23,8 @@ def fill(network: Network, arrays: Mapping[str, np.ndarray]) -> None:
         if not np.isfinite(given[name]).all():
             raise ModelError(f"{name} holds values that are not numbers, as after training that diverged")
     tensors = {name: torch.from_numpy(array.astype(np.float32)) for name, array in given.items()}
-    network.load_state_dict(tensors, strict=False)
+    counters = {n: torch.tensor(0) for n in network.state_dict() if n not in shapes}
+    network.load_state_dict(tensors | counters, assign=True)
 
 
 def unfold_focus(weight: np.ndarray) -> np.ndarray:

@@ -94,9 +94,9 @@ def load(
             cameras = raw.get("cameras")
             if not isinstance(cameras, dict) or len(cameras) != 1:
                 raise ConfigError("a source can only be given for a config with exactly one camera")
-            _put(cameras, [*cameras, "source"], _from_here(source))
+            put(cameras, [*cameras, "source"], _from_here(source))
         for key in [key for key in settings if key.split(".")[0] in ("cameras", "timezone")]:
-            _put(raw, key.split("."), settings.pop(key))
+            put(raw, key.split("."), settings.pop(key))
         top = validate(_Top, raw, ())
         stages = [_stage_entry(entry, place) for place, entry in enumerate(top.stages)]
         if model is not None:
@@ -148,7 +148,7 @@ def _from_here(source: str | Path) -> str:
     )
 
 
-def _put(values: dict[str, Any], keys: list[str], value: Any) -> None:
+def put(values: dict[str, Any], keys: list[str], value: Any) -> None:
     for key in keys[:-1]:
         if not isinstance(values.get(key), dict):
             values[key] = {}
@@ -191,7 +191,7 @@ def _set_option(stages: list[StageEntry], key: str, value: Any) -> None:
         raise ConfigError(f"cannot set '{key}': name one of its options, as in {name}.option=value")
     stage = stages[names.index(name)]
     options = stage.options | stage.wiring.model_dump(by_alias=True, exclude_unset=True)
-    _put(options, keys, value)
+    put(options, keys, value)
     stages[names.index(name)] = _wired(stage.type, options, stage.at)
 
 

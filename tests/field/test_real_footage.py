@@ -12,6 +12,7 @@ from models.boxes import iou
 @pytest.mark.parametrize(
     ("weights", "precision", "most_miscounts"),
     [
+        ("traffic-nano", "int8", 4),
         ("yolov8n.pt", "auto", 2),
         ("yolov8n.pt", "int8", 2),
         ("yolov5n.pt", "auto", 5),

@@ -1,0 +1,156 @@
+"""Makes a training sample. Each picture is warped once, straight into its place in the sample."""
+
+import math
+import threading
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from models.trainer.data.mixture import Item
+from models.trainer.recipe import Augment
+
+PAD = 114
+SMALLEST_SIDE = 2  # pixels
+LEAST_IN_VIEW = 0.2  # an object that is cut to less than this is ignored, rather than called background
+ON_AN_OBJECT = 0.7  # the share of windows, where a picture overflows them, that are put on one of its objects
+
+
+class Sample(NamedTuple):
+    rgb: np.ndarray
+    boxes: np.ndarray
+    kinds: np.ndarray  # boxes x classes: what each may be
+    ignored: np.ndarray  # for each box: not an object, but an area where finding those classes is no error
+
+
+class Pictures:
+    """Decoded and reduced to the size that training needs. The first that fit in `budget` bytes are kept."""
+
+    def __init__(self, size: int, budget: float) -> None:
+        self._size, self._budget = size, budget
+        self._kept: dict[int, np.ndarray] = {}
+        self._lock = threading.Lock()
+
+    def get(self, item: Item) -> np.ndarray:
+        if (rgb := self._kept.get(id(item))) is None:
+            rgb = item.example.rgb()
+            if (ratio := self._size * item.source.scale / max(rgb.shape[:2])) < 1:
+                size = [max(1, round(side * ratio)) for side in item.example.size]
+                rgb = cv2.resize(rgb, size, interpolation=cv2.INTER_AREA if ratio < 0.5 else cv2.INTER_LINEAR)
+            with self._lock:
+                if rgb.nbytes <= self._budget:
+                    self._kept[id(item)], self._budget = rgb, self._budget - rgb.nbytes
+        return rgb
+
+
+class Augmenter:
+    def __init__(
+        self, items: Sequence[Item], pictures: Pictures, options: Augment, size: int, crop: int
+    ) -> None:
+        self._items, self._pictures, self._options, self._size, self._crop = (
+            items,
+            pictures,
+            options,
+            size,
+            crop,
+        )
+        self._cumulative = np.cumsum([item.source.weight for item in items])
+
+    def sample(self, index: int, random: np.random.Generator, side: int, plain: bool) -> Sample:
+        """A square of `side` pixels that holds item `index`; unless `plain`, perhaps with others."""
+        sample = self._compose(index, random, side, plain)
+        if not plain and random.random() < self._options.mixup:
+            other, share = self._compose(self._any(random), random, side, plain), random.beta(32, 32)
+            blend = cv2.addWeighted(sample.rgb, share, other.rgb, 1 - share, 0)
+            sample = Sample(
+                blend, *(np.concatenate(pair) for pair in zip(sample[1:], other[1:], strict=True))
+            )
+        return sample._replace(rgb=self._recolour(sample.rgb, random))
+
+    def _any(self, random: np.random.Generator) -> int:
+        return int(self._cumulative.searchsorted(random.random() * self._cumulative[-1]))
+
+    def _compose(self, index: int, random: np.random.Generator, side: int, plain: bool) -> Sample:
+        rgb = np.full((side, side, 3), PAD, np.uint8)
+        tiles = [(0, 0, side, side)]
+        if not plain and random.random() < self._options.mosaic:
+            x, y = random.integers(side // 4, side * 3 // 4, 2).tolist()
+            tiles = [(0, 0, x, y), (x, 0, side, y), (0, y, x, side), (x, y, side, side)]
+        indices = random.permutation([index, *(self._any(random) for _ in tiles[1:])])
+        parts = [
+            self._place(self._items[i], rgb, tile, random) for i, tile in zip(indices, tiles, strict=True)
+        ]
+        return Sample(rgb, *(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
+
+    def _place(
+        self, item: Item, canvas: np.ndarray, tile: tuple[int, int, int, int], random: np.random.Generator
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        left, top, right, bottom = tile
+        window, example, kinds = np.array([right - left, bottom - top]), item.example, item.kinds
+        wanted = kinds.any(axis=1)
+        linear = self._linear(item, random) * len(canvas) / self._crop
+        whole, boxes = (
+            _warped(np.array([[0, 0, *example.size]]), linear)[0],
+            _warped(example.boxes[wanted], linear),
+        )
+        # The window's corner, in the warped picture's pixels.
+        spare = whole[2:] - whole[:2] - window
+        corner = whole[:2] + spare * random.random(2)
+        if len(boxes) and spare.max() > window.max() / 2 and random.random() < ON_AN_OBJECT:
+            chosen = boxes[random.integers(len(boxes))]
+            near = (chosen[:2] + chosen[2:]) / 2 - window * random.uniform(0.15, 0.85, 2)
+            corner = np.where(spare > 0, np.clip(near, whole[:2], whole[:2] + spare.clip(0)), corner)
+        corner += window * self._options.translate * random.uniform(-1, 1, 2) * (window == len(canvas))
+
+        rgb = self._pictures.get(item)
+        from_kept = linear * np.divide(example.size, rgb.shape[1::-1])
+        # OpenCV counts from the centres of pixels, and boxes from their corners.
+        matrix = np.column_stack([from_kept, from_kept.sum(axis=1) / 2 - 0.5 - corner])
+        cv2.warpAffine(rgb, matrix, window.tolist(), canvas[top:bottom, left:right], borderValue=(PAD,) * 3)
+
+        moved = boxes + np.tile([left, top] - corner, 2)
+        cut = np.clip(moved, [left, top] * 2, [right, bottom] * 2)
+        sides = cut[:, 2:] - cut[:, :2]
+        doubtful = sides.prod(axis=1) < LEAST_IN_VIEW * (moved[:, 2:] - moved[:, :2]).prod(axis=1)
+        ignored = example.crowd[wanted] | doubtful | (sides.min(axis=1) < SMALLEST_SIDE)
+        seen = sides.min(axis=1) > 0
+        rows = [(cut[seen], kinds[wanted][seen], ignored[seen])]
+        if item.unlabelled.any():
+            rows.append((np.array([tile]), item.unlabelled[None], np.array([True])))
+        all_boxes, all_kinds, all_ignored = (np.concatenate(arrays) for arrays in zip(*rows, strict=True))
+        return all_boxes, all_kinds, all_ignored
+
+    def _linear(self, item: Item, random: np.random.Generator) -> np.ndarray:
+        """The random 2x2 map from the labelled picture's pixels to the sample's."""
+        options, (width, height) = self._options, item.example.size
+        true = np.array([item.source.aspect or width / height, 1])
+        zoom, stretch, turn, shear = random.uniform(-1, 1, 4)
+        scale = true / true.max() * self._size * item.source.scale / [width, height] * options.zoom**zoom
+        scale *= options.stretch ** (stretch * np.array([0.5, -0.5]))
+        scale *= np.where(random.random(2) < [options.flip, options.flip_vertical], -1, 1)
+        cos, sin = (
+            math.cos(math.radians(turn * options.rotate)),
+            math.sin(math.radians(turn * options.rotate)),
+        )
+        slant = [[1, math.tan(math.radians(shear * options.shear))], [0, 1]]
+        return np.array([[cos, -sin], [sin, cos]]) @ slant @ np.diag(scale)
+
+    def _recolour(self, rgb: np.ndarray, random: np.random.Generator) -> np.ndarray:
+        options, levels = self._options, np.arange(256)
+        hue, saturation, value = random.uniform(-1, 1, 3) * [options.hue, options.saturation, options.value]
+        if not (hue or saturation or value):
+            return rgb
+        table = np.stack(
+            [(levels + 180 * hue) % 180, levels * (1 + saturation), levels * (1 + value)], axis=1
+        )
+        hsv = cv2.LUT(cv2.cvtColor(rgb, cv2.COLOR_RGB2HSV), table.clip(0, 255).astype(np.uint8)[None])
+        return cv2.cvtColor(hsv, cv2.COLOR_HSV2RGB)
+
+
+def _warped(boxes: np.ndarray, linear: np.ndarray) -> np.ndarray:
+    centres, halves = (
+        (boxes[:, :2] + boxes[:, 2:]) / 2 @ linear.T,
+        (boxes[:, 2:] - boxes[:, :2]) / 2 @ abs(linear.T),
+    )
+    return np.hstack([centres - halves, centres + halves])

@@ -1,0 +1,83 @@
+"""COCO JSON."""
+
+import collections
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from models.trainer.data.dataset import DataError, Dataset, Label, split_named_in, text_of
+from models.trainer.data.paths import ImageIndex
+
+
+def table_in(path: Path) -> dict[str, Any] | None:
+    """None for JSON of some other kind, such as captions or a tool's notes."""
+    try:
+        table = json.loads(text_of(path))
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise DataError(f"{path}:{getattr(error, 'lineno', 1)}: not valid JSON") from None
+    return (
+        table if isinstance(table, dict) and {"images", "annotations", "categories"} <= table.keys() else None
+    )
+
+
+def read(tables: dict[Path, dict[str, Any]], folder: Path) -> Dataset:
+    """The images are looked for under `folder`."""
+    dataset, index = Dataset([]), ImageIndex(folder)
+    for path, table in tables.items():
+        try:
+            _read_table(dataset, path, table, index, split_named_in(path.relative_to(folder)))
+        except (KeyError, TypeError, ValueError, AttributeError) as error:
+            raise DataError(f"{path}: an image or category is incomplete ({error!r})") from None
+    return dataset
+
+
+def _read_table(dataset: Dataset, path: Path, table: dict[str, Any], index: ImageIndex, split: str) -> None:
+    used = {str(annotation.get("category_id")) for annotation in table["annotations"]}
+    parents = {category.get("supercategory") for category in table["categories"]}
+    classes = {}
+    for category in sorted(table["categories"], key=lambda category: int(category["id"])):
+        name = str(category["name"])
+        if name in parents and str(category["id"]) == "0" and "0" not in used:
+            continue  # Roboflow lists the project itself as category 0
+        dataset.names += [name] * (name not in dataset.names)
+        classes[str(category["id"])] = dataset.names.index(name)
+    labels: dict[str, list[Label]] = collections.defaultdict(list)
+    spoilt, images = set(), {str(image["id"]) for image in table["images"]}
+    for number, annotation in enumerate(table["annotations"], 1):
+        where, image_id = (
+            f"{path}: annotation {annotation.get('id', number)}",
+            str(annotation.get("image_id")),
+        )
+        try:
+            if image_id not in images:
+                raise DataError(f"unknown image id {image_id}")
+            labels[image_id].append(_label(where, annotation, classes))
+        except DataError as error:
+            dataset.problems.append(f"{where}: {error}")
+            spoilt.add(image_id)
+    for entry in table["images"]:
+        if not (image := index.find(entry["file_name"], path)):
+            dataset.problems.append(
+                f"{path}: the image {entry['file_name']} is missing, or several have that name"
+            )
+        elif str(entry["id"]) not in spoilt and (shape := dataset.measure(image)):
+            size = int(entry.get("width") or 0), int(entry.get("height") or 0)
+            dataset.add(split, image, shape, labels[str(entry["id"])], size if all(size) else None)
+
+
+def _label(where: str, annotation: dict[str, Any], classes: dict[str, int]) -> Label:
+    if (category := str(annotation.get("category_id"))) not in classes:
+        raise DataError(f"unknown category id {category}")
+    box: Sequence[float]
+    try:
+        if annotation.get("bbox"):
+            left, top, width, height = map(float, annotation["bbox"])
+            box = left, top, left + width, top + height
+        else:
+            points = [float(value) for polygon in annotation["segmentation"] for value in polygon]
+            box = min(points[::2]), min(points[1::2]), max(points[::2]), max(points[1::2])
+        crowd, area = bool(int(annotation.get("iscrowd") or 0)), float(annotation.get("area") or 0)
+    except (KeyError, TypeError, ValueError):
+        raise DataError("'bbox' should be four numbers: left, top, width, height") from None
+    return Label(where, classes[category], box, crowd, area)

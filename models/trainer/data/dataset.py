@@ -1,0 +1,139 @@
+"""What every reader gives, and the checks that they share."""
+
+import collections
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from PIL import ExifTags, Image
+
+from models.errors import ModelError
+from models.model import Size
+
+IMAGE_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp"}
+SPLIT_WORDS = {"train": "train", "val": "val", "valid": "val", "validation": "val", "test": "test"}
+PROBLEMS_SHOWN = 20
+LARGEST_SIDE = 16384
+
+
+class DataError(ModelError):
+    """A data set cannot be used as it is."""
+
+
+class Label(NamedTuple):
+    where: str  # its file and line, for messages
+    class_id: int
+    box: Sequence[float]  # left, top, right, bottom in pixels
+    crowd: bool = False  # COCO's crowds and VOC's difficult objects: neither to be found nor wrong to find
+    area: float | None = None  # of its outline, where the file gives one
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    image: Path
+    size: Size
+    boxes: np.ndarray
+    classes: np.ndarray
+    crowd: np.ndarray
+    areas: np.ndarray
+    as_stored: bool = False  # it was labelled without its EXIF rotation
+
+    def rgb(self) -> np.ndarray:
+        flags = cv2.IMREAD_COLOR | (cv2.IMREAD_IGNORE_ORIENTATION if self.as_stored else 0)
+        bgr = cv2.imdecode(np.fromfile(self.image, np.uint8), flags)
+        if bgr is None:
+            raise DataError(f"{self.image} is damaged")
+        return cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB)
+
+
+class Shape(NamedTuple):
+    shown: Size
+    stored: Size
+
+
+@dataclass
+class Dataset:
+    names: list[str]
+    splits: dict[str, list[Example]] = field(default_factory=dict)  # "train", "val" and "test"
+    unlabelled: list[str] = field(default_factory=list)  # classes that may be in the pictures without a box
+    problems: list[str] = field(default_factory=list)  # an image that has one is left out
+    notes: collections.Counter[str] = field(default_factory=collections.Counter)
+
+    def measure(self, image: Path) -> Shape | None:
+        try:
+            with Image.open(image) as file:
+                # Pillow's PNG reader would decode the whole picture to look for a late EXIF block.
+                turned = file.format != "PNG" or "exif" in file.info
+                turned = turned and file.getexif().get(ExifTags.Base.Orientation, 1) in (5, 6, 7, 8)
+                if max(file.size) > LARGEST_SIDE:
+                    raise Image.DecompressionBombError
+                return Shape((file.height, file.width) if turned else file.size, file.size)
+        except Image.DecompressionBombError:
+            self.problems.append(f"{image}: too large a picture; cut it into tiles")
+        except (OSError, ValueError):
+            self.problems.append(f"{image}: not a picture that can be read")
+        return None
+
+    def add(
+        self, split: str, image: Path, shape: Shape, labels: Iterable[Label], drawn_on: Size | None = None
+    ) -> None:
+        """`drawn_on` is the picture's size according to the label file."""
+        before, as_stored = len(self.problems), drawn_on == shape.stored != shape.shown
+        size = shape.stored if as_stored else shape.shown
+        across, down = np.divide(size, drawn_on or size).tolist()
+        if abs(across / down - 1) > 0.02 and drawn_on:
+            self.problems.append(
+                f"{image}: it is {size[0]}x{size[1]}, and its labels are for {drawn_on[0]}x{drawn_on[1]}"
+            )
+            return
+        kept: dict[tuple[float, ...], tuple[bool, float]] = {}
+        for where, class_id, (left, top, right, bottom), crowd, area in labels:
+            box = (
+                max(left * across, 0),
+                max(top * down, 0),
+                min(right * across, size[0]),
+                min(bottom * down, size[1]),
+            )
+            if not math.isfinite(left + top + right + bottom) or right < left or bottom < top:
+                self.problems.append(f"{where}: the box has a negative size, or is not made of numbers")
+            elif right == left or bottom == top:
+                self.notes["boxes with no area were left out"] += 1
+            elif box[2] <= box[0] or box[3] <= box[1]:
+                self.problems.append(f"{where}: the box lies outside the {size[0]}x{size[1]} picture")
+            elif (class_id, *box) in kept:
+                self.notes["repeated boxes were left out"] += 1
+            else:
+                own_area = (box[2] - box[0]) * (box[3] - box[1])
+                kept[(class_id, *box)] = crowd, area * across * down if area else own_area
+        if len(self.problems) == before:
+            rows, extras = np.reshape(list(kept), (-1, 5)), np.reshape(list(kept.values()), (-1, 2))
+            example = Example(
+                image, size, rows[:, 1:], rows[:, 0].astype(int), extras[:, 0] > 0, extras[:, 1], as_stored
+            )
+            self.splits.setdefault(split, []).append(example)
+
+    def refuse_problems(self) -> None:
+        if self.problems:
+            more = len(self.problems) - PROBLEMS_SHOWN
+            last = f"{f'and {more} more; ' * (more > 0)}correct these, or pass --skip-bad to leave their images out"
+            raise DataError("\n".join([*self.problems[:PROBLEMS_SHOWN], last]))
+
+
+def split_named_in(path: Path) -> str:
+    """The split that the last telling word of a path names, as in valid/a.xml or instances_val2017.json."""
+    words = re.findall("[a-z]+", str(path).lower())
+    return next((SPLIT_WORDS[word] for word in reversed(words) if word in SPLIT_WORDS), "train")
+
+
+def text_of(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise DataError(f"{path} is not UTF-8 text: save it as UTF-8") from None
+    except OSError as error:
+        raise DataError(f"cannot read {path}: {error.strerror}") from None

@@ -1,0 +1,39 @@
+"""Holds images out for validation without putting neighbouring video frames on both sides."""
+
+import collections
+import re
+import zlib
+
+from models.trainer.data.dataset import Example
+
+HELD_OUT = 0.15
+
+
+def hold_out(examples: list[Example]) -> tuple[list[Example], list[Example]]:
+    """Training and validation images. Whole videos or cameras are held out, as far as names tell them apart;
+    where none is small enough, the end of each is."""
+    groups: dict[str, dict[str, list[Example]]] = collections.defaultdict(
+        lambda: collections.defaultdict(list)
+    )
+    for example in examples:
+        original = example.image.stem.partition(".rf.")[0]  # Roboflow's altered copies share this
+        frame = re.sub(r"\d+", lambda number: number[0].zfill(20), original)
+        groups[f"{example.image.parent}/{re.sub(r'[0-9]+(?=[^0-9]*$)', '', original)}"][frame].append(example)
+    wanted = HELD_OUT * len(examples)
+    held: list[Example] = []
+    for name in sorted(groups, key=lambda name: zlib.crc32(name.rpartition("/")[2].encode())):
+        whole = [example for copies in groups[name].values() for example in copies]
+        if len(held) < wanted and len(held) + len(whole) <= 2 * wanted:
+            held += whole
+    if len(held) < wanted / 2:
+        held = []
+        for frames in sorted(groups.values(), key=len, reverse=True):
+            last = sorted(frames)[int(len(frames) * (1 - HELD_OUT)) :]
+            held += [
+                example
+                for frame in last
+                for example in frames[frame]
+                if len(held) < wanted or len(frames) > 1
+            ]
+    taken = set(held)
+    return [example for example in examples if example not in taken] or examples, held

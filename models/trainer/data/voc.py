@@ -1,0 +1,79 @@
+"""Pascal VOC XML."""
+
+from dataclasses import replace
+from pathlib import Path
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder
+from xml.parsers import expat
+
+import numpy as np
+
+from models.trainer.data.dataset import Dataset, Label, split_named_in, text_of
+from models.trainer.data.paths import ImageIndex
+
+
+def read(files: list[Path], folder: Path) -> Dataset:
+    dataset, index = Dataset([]), ImageIndex(folder)
+    lists = {split: folder / f"ImageSets/Main/{split}.txt" for split in ("train", "test", "val")}
+    listed = {stem: split for split, path in lists.items() if path.exists() for stem in text_of(path).split()}
+    for file in files:
+        try:
+            root = _parse(file)
+        except (expat.ExpatError, ParseError) as error:
+            dataset.problems.append(f"{file}:{getattr(error, 'lineno', 1)}: not valid XML")
+            continue
+        if root.tag != "annotation":
+            continue
+        # Files get renamed in pairs, and the name inside stays as it was.
+        image = index.find(f"{file.stem}.jpg", file) or index.find(root.findtext("filename", ""), file)
+        if image is None:
+            dataset.problems.append(f"{file}: its image is missing, or several have that name")
+        elif shape := dataset.measure(image):
+            labels = [
+                _label(dataset, f"{file}:{thing.get('line')}", thing) for thing in root.findall("object")
+            ]
+            width, height = (
+                root.findtext(f"size/{side}", "").strip().partition(".")[0] for side in ("width", "height")
+            )
+            size = (int(width), int(height)) if width.isdecimal() and height.isdecimal() else (0, 0)
+            if all(labels):
+                split = listed.get(file.stem) or split_named_in(file.parent.relative_to(folder))
+                dataset.add(split, image, shape, filter(None, labels), size if all(size) else None)
+    return _alphabetical(dataset)
+
+
+def _parse(file: Path) -> Element:
+    """Each element gets its "line", which ElementTree's own parser does not keep."""
+    parser, builder = expat.ParserCreate(), TreeBuilder()
+    parser.StartElementHandler = lambda tag, _: builder.start(
+        tag.lower(), {"line": str(parser.CurrentLineNumber)}
+    )
+    parser.EndElementHandler = lambda tag: builder.end(tag.lower())
+    parser.CharacterDataHandler = builder.data
+    parser.Parse(file.read_bytes().lstrip(), True)
+    return builder.close()
+
+
+def _label(dataset: Dataset, where: str, thing: Element) -> Label | None:
+    name = thing.findtext("name", "").strip()
+    try:
+        box = [float(thing.findtext(f"bndbox/{side}", "")) for side in ("xmin", "ymin", "xmax", "ymax")]
+    except ValueError:
+        name = ""
+    if not name:
+        dataset.problems.append(
+            f"{where}: an object needs a name, and a bndbox with xmin, ymin, xmax and ymax"
+        )
+        return None
+    dataset.names += [name] * (name not in dataset.names)
+    return Label(where, dataset.names.index(name), box, thing.findtext("difficult", "").strip() == "1")
+
+
+def _alphabetical(dataset: Dataset) -> Dataset:
+    """VOC has no list of classes, and their order should not depend on which file comes first."""
+    names = sorted(dataset.names)
+    places = np.array([names.index(name) for name in dataset.names], int)
+    splits = {
+        split: [replace(e, classes=places[e.classes]) for e in examples]
+        for split, examples in dataset.splits.items()
+    }
+    return replace(dataset, names=names, splits=splits)

@@ -1,0 +1,153 @@
+"""YOLO text labels: behind a data.yaml, behind Darknet's lists, or in a folder with a file of class names."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from models.model import Size
+from models.trainer.data.dataset import SPLIT_WORDS, DataError, Dataset, Label, split_named_in, text_of
+from models.trainer.data.paths import files_under, locate
+
+NAME_FILES = ("classes.txt", "obj.names", "classes.names", "_darknet.labels")
+OVERHANG = 0.5  # how far a fraction may lie past the picture's edge before it is taken for pixels
+
+
+def read_yaml(path: Path) -> Dataset:
+    try:
+        table = yaml.load(text_of(path), yaml.BaseLoader)  # all text, so a class may be called `no` or `01`
+    except (yaml.YAMLError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        raise DataError(f"{path}:{mark.line + 1 if mark else 1}: not valid YAML") from None
+    table = {key.lower(): value for key, value in table.items()} if isinstance(table, dict) else {}
+    dataset = Dataset(_names(table, path), unlabelled=_texts(table.get("unlabelled"), "unlabelled", path))
+    root = (
+        locate(table["path"], path.parent, path.parent.parent) if isinstance(table.get("path"), str) else None
+    )
+    bases = [*filter(None, [root]), path.parent]
+    for key in [key for key in table if key in SPLIT_WORDS]:
+        for written in _texts(table[key], key, path):
+            if found := locate(written, *bases):
+                _read_images(dataset, SPLIT_WORDS[key], _listed(found, dataset, *bases), "kpt_shape" in table)
+            elif key == "train":
+                raise DataError(f"{path}: the training images '{written}' do not exist")
+            else:
+                dataset.notes[f"folder or list, {written}, is named as '{key}' and does not exist"] = 1
+    return dataset
+
+
+def read_darknet(path: Path) -> Dataset:
+    pairs = (line.partition("=") for line in text_of(path).splitlines())
+    table = {key.strip().lower(): value for key, equals, value in pairs if equals}
+
+    def file(key: str) -> Path:
+        if key not in table or not (found := locate(table[key], path.parent, path.parent.parent)):
+            raise DataError(f"{path}: '{key}' is missing, or names no file")
+        return found
+
+    dataset = Dataset(_lines(file("names")))
+    for key in [key for key in table if key in SPLIT_WORDS]:
+        _read_images(dataset, SPLIT_WORDS[key], _listed(file(key), dataset, path.parent, path.parent.parent))
+    return dataset
+
+
+def read_folder(folder: Path, names: Path) -> Dataset:
+    dataset = Dataset(_lines(names))
+    for image in files_under(folder):
+        _read_images(dataset, split_named_in(image.parent.relative_to(folder)), [image])
+    return dataset
+
+
+def _lines(path: Path) -> list[str]:
+    return [line.strip() for line in text_of(path).splitlines() if line.strip()]
+
+
+def _texts(value: Any, key: str, path: Path) -> list[str]:
+    values = value if isinstance(value, list) else [] if value in (None, "", "null", "~") else [value]
+    if not all(isinstance(text, str) for text in values):
+        raise DataError(f"{path}: '{key}' should be a name, or a list of names")
+    return values
+
+
+def _names(table: dict[str, Any], path: Path) -> list[str]:
+    names = table.get("names")
+    if isinstance(names, dict):
+        if set(names) != {str(number) for number in range(len(names))}:
+            raise DataError(f"{path}: the ids under 'names' should run from 0 to {len(names) - 1}")
+        names = [names[str(number)] for number in range(len(names))]
+    if not isinstance(names, list) or not names:
+        raise DataError(f"{path} needs 'names', the list of its classes")
+    if table.get("nc", str(len(names))) != str(len(names)):
+        raise DataError(f"{path}: 'nc' is {table['nc']}, but 'names' lists {len(names)} classes")
+    return _texts(names, "names", path)
+
+
+def _listed(path: Path, dataset: Dataset, *bases: Path) -> list[Path]:
+    if path.is_dir():
+        return files_under(path)
+    images = []
+    for number, line in enumerate(text_of(path).splitlines(), 1):
+        if line.strip() and (image := locate(line, path.parent, *bases)):
+            images.append(image)
+        elif line.strip():
+            dataset.problems.append(f"{path}:{number}: the image {line.strip()} does not exist")
+    return images
+
+
+def _read_images(dataset: Dataset, split: str, images: Iterable[Path], keypoints: bool = False) -> None:
+    for image in images:
+        if not (shape := dataset.measure(image)):
+            continue
+        file, labels, before = _label_file(image), [], len(dataset.problems)
+        if file is None:
+            dataset.notes["images have no label file, and count as empty"] += 1
+        for number, line in enumerate(text_of(file).splitlines() if file else (), 1):
+            try:
+                if cells := line.split():
+                    labels.append(
+                        _label(
+                            f"{file}:{number}", cells[:5] if keypoints else cells, dataset.names, shape.shown
+                        )
+                    )
+            except DataError as error:
+                dataset.problems.append(f"{file}:{number}: {error}")
+        if len(dataset.problems) == before:
+            dataset.add(split, image, shape, labels)
+
+
+def _label_file(image: Path) -> Path | None:
+    """Under `labels` where the image is under `images`, or else beside it."""
+    parts = image.parent.parts
+    places = [place for place, part in enumerate(parts) if part.lower() in ("images", "jpegimages")][-1:]
+    folders = [
+        Path(*parts[:place], name, *parts[place + 1 :]) for place in places for name in ("labels", "Labels")
+    ]
+    files = (
+        folder / (image.stem + suffix) for folder in [*folders, image.parent] for suffix in (".txt", ".TXT")
+    )
+    return next((file for file in files if file.is_file()), None)
+
+
+def _label(where: str, cells: list[str], names: list[str], size: Size) -> Label:
+    """A row is a class, then a box's centre and size or a polygon's corners, as fractions of the picture."""
+    try:
+        class_id, *values = map(float, cells)
+    except ValueError:
+        raise DataError(
+            "expected numbers with decimal points, between spaces: class, x, y, width, height"
+        ) from None
+    if class_id not in range(len(names)):
+        raise DataError(f"unknown class id {cells[0]}; the ids run from 0 to {len(names) - 1}")
+    if len(values) < 4 or len(values) % 2:
+        raise DataError(
+            f"expected a class and a box (5 numbers) or a polygon (7, 9, ...), not {len(cells)} numbers"
+        )
+    if not all(-OVERHANG <= value <= 1 + OVERHANG for value in values):
+        raise DataError("coordinates should be fractions of the picture, from 0 to 1, and not pixels")
+    xs, ys = values[::2], values[1::2]
+    if len(values) == 4:
+        box = xs[0] - xs[1] / 2, ys[0] - ys[1] / 2, xs[0] + xs[1] / 2, ys[0] + ys[1] / 2
+    else:
+        box = min(xs), min(ys), max(xs), max(ys)
+    return Label(where, int(class_id), [value * side for value, side in zip(box, size * 2, strict=True)])

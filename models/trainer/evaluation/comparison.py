@@ -1,0 +1,109 @@
+"""Scores one model or several on the same images and classes."""
+
+import collections
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+
+from models.engines import selection
+from models.errors import suggest
+from models.model import Model
+from models.trainer.data.dataset import DataError
+from models.trainer.data.mixture import Item, Mixture
+from models.trainer.evaluation import mistakes
+from models.trainer.evaluation.detecting import Detector
+from models.trainer.evaluation.plot import draw
+from models.trainer.evaluation.precision import as_coco, average_precision
+from models.weights.lookup import open_model
+
+ROAD = [
+    *("person", "bicycle", "car", "motorcycle", "bus", "train", "truck"),
+    *("traffic light", "stop sign", "parking meter"),
+]
+
+log = logging.getLogger("pipeline")
+
+
+def compare(
+    models: Sequence[str],
+    mixture: Mixture,
+    out: Path,
+    *,
+    classes: Sequence[str],
+    split: str | None,
+    size: int | None,
+    precision: selection.Precision,
+    confidence: float,
+    cpus: int,
+) -> list[dict[str, Any]]:
+    """Each model's figures. `out` gets them too, with a plot, and the labels and detections in COCO's formats."""
+    opened = [open_model(name) for name in models]
+    names = _shared_classes(dict(zip(models, opened, strict=True)), mixture.names, classes)
+    items = mixture.for_scoring(names, split)
+    if not any(item.kinds[~item.example.crowd].any() for item in items):
+        raise DataError(f"these {len(items)} images hold no {', '.join(names)}")
+    out.mkdir(parents=True, exist_ok=True)
+    results, tables = [], []
+    for number, (name, model) in enumerate(zip(models, opened, strict=True), 1):
+        log.info("Scoring %s on %d images", name, len(items))
+        wanted = [[known.lower() for known in model.names].index(name.lower()) for name in names]
+        # Padded to one shape, as published scores are, so that the engine is compiled once.
+        spec = replace(model.input_spec(size), fixed=True)
+        detector = Detector(model, wanted, spec)
+        built = selection.build(model, wanted, "openvino", precision, cpus, _footage(detector, items, spec))
+        if built.note:
+            log.warning("%s: %s", name, built.note)
+        found, speed = detector.detect(built.engine, items, cpus)
+        tables.append(average_precision(items, found, names))
+        tallies = mistakes.tally(items, found, names, confidence)
+        results.append(
+            {"model": name, "size": spec.shape((1, 1)), "computed_in": built.precision, "images": len(items)}
+            | tables[-1].figures()
+            | {"confidence": confidence}
+            | mistakes.figures(sum(tallies, collections.Counter()))
+            | {"speed": speed}
+            | {
+                "classes": {
+                    n: tables[-1].figures(c) | mistakes.figures(tallies[c]) for c, n in enumerate(names)
+                }
+            }
+        )
+        for stem, table in zip(("labels", f"detections-{number}"), as_coco(items, found, names), strict=True):
+            (out / f"{stem}.json").write_bytes(msgspec.json.encode(table))
+    (out / "scores.json").write_bytes(msgspec.json.format(msgspec.json.encode(results)))
+    draw(results, tables, out / "scores.png")
+    return results
+
+
+def _footage(detector: Detector, items: Sequence[Item], spec: object) -> selection.Footage:
+    def read(count: int) -> list[np.ndarray]:
+        return [detector.input_of(item) for item in items[:: max(1, len(items) // count)][:count]]
+
+    return selection.Footage((spec, [str(item.example.image) for item in items]), read)
+
+
+def _shared_classes(models: dict[str, Model], labelled: list[str], asked: Sequence[str]) -> list[str]:
+    """Classes are paired by name, whatever their letter case."""
+    lists = {"the data": labelled} | {name: list(model.names) for name, model in models.items()}
+    common = set.intersection(*({name.lower() for name in names} for names in lists.values()))
+    preset = [name.lower() for name in asked] == ["road"] and "road" not in common
+    for name in () if preset else asked:
+        for owner, names in lists.items():
+            if name.lower() not in map(str.lower, names):
+                raise DataError(f"{owner} has no class '{name}'; {suggest(name, names)}")
+    wanted = {name.lower() for name in (ROAD if preset else asked or labelled)}
+    shared = [name for name in labelled if name.lower() in common & wanted]
+    if not shared:
+        listing = "; ".join(
+            f"{owner} has {', '.join(names[:8])}{', ...' * (len(names) > 8)}"
+            for owner, names in lists.items()
+        )
+        raise DataError(f"no class is shared: {listing}. Pair them with --rename THEIRS=OURS")
+    if lacking := [name for name in labelled if name.lower() in wanted - common]:
+        log.warning("Not scored, as a model lacks them (see --rename): %s", ", ".join(lacking))
+    return shared

@@ -1,0 +1,67 @@
+"""Detects on labelled images, with the pipeline's own letterbox, head decoding and NMS."""
+
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+
+from models import nms
+from models.engines import Engine
+from models.heads import Candidates, HeadDecoder
+from models.letterbox import Letterbox, planes_of
+from models.model import InputSpec, Model
+from models.trainer.data.mixture import Item
+
+FLOOR, IOU = 0.001, 0.65
+PER_CLASS = 100  # COCO scores no more than this many of a class in an image
+CANDIDATES_PER_CLASS = 3000
+
+
+class Detected(NamedTuple):
+    found: list[Candidates]  # for each image, in its own pixels
+    speed: dict[str, float]
+
+
+class Detector:
+    def __init__(self, model: Model, classes: Sequence[int], spec: InputSpec) -> None:
+        self._spec, self._decoder = spec, HeadDecoder(model, classes, FLOOR, every_class=True)
+
+    def input_of(self, item: Item) -> np.ndarray:
+        return Letterbox(self._spec, item.example.size).fill(planes_of(item.example.rgb()), "bt601", True)
+
+    def detect(self, engine: Engine, items: Sequence[Item], threads: int) -> Detected:
+        def one(item: Item) -> tuple[Candidates, np.ndarray]:
+            letterbox, times = Letterbox(self._spec, item.example.size), [time.perf_counter()]
+            pixels = self.input_of(item)
+            times.append(time.perf_counter())
+            outputs = engine.infer(pixels)
+            times.append(time.perf_counter())
+            boxes, scores, classes = _suppress(self._decoder(outputs, letterbox.shape))
+            return Candidates(letterbox.restore(boxes), scores, classes), np.diff(
+                [*times, time.perf_counter()]
+            )
+
+        one(items[0])  # compiles
+        with ThreadPoolExecutor(threads) as pool:
+            began = time.perf_counter()
+            found, times = zip(*(pool.map if threads > 1 else map)(one, items), strict=True)
+            speed = {"images_per_second": len(items) / (time.perf_counter() - began)}
+        speed |= zip(
+            ("read_ms", "inference_ms", "nms_ms"), (np.median(times, axis=0) * 1000).tolist(), strict=True
+        )
+        return Detected(list(found), {name: round(value, 1) for name, value in speed.items()})
+
+
+def _suppress(found: Candidates) -> Candidates:
+    order = np.lexsort([-found.scores, found.classes])
+    kept = []
+    for rows in np.split(order, np.flatnonzero(np.diff(found.classes[order])) + 1):
+        rows = rows[:CANDIDATES_PER_CLASS]
+        kept.append(
+            rows[
+                nms.greedy(found.boxes[rows], found.scores[rows], found.classes[rows], IOU, False)[:PER_CLASS]
+            ]
+        )
+    return Candidates(*(array[np.concatenate(kept)] for array in found))

@@ -1,0 +1,72 @@
+"""Writes a checkpoint as a graph that runs without torch, and carries all that is needed to run it."""
+
+import json
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+import onnx
+from msgspec.structs import replace
+
+from models import cache
+from models.engines import int8
+from models.engines.agreement import FOUND, PASS_MARK, agreement
+from models.engines.onnx_graph import trace
+from models.engines.openvino import OpenVinoEngine, ov, read_graph
+from models.errors import ModelError
+from models.heads import HeadDecoder
+from models.model import PREPROCESSING, Model
+from models.trainer.data.mixture import Item
+from models.trainer.evaluation.detecting import Detector
+from models.weights.exports import DESCRIPTION
+
+CALIBRATION_IMAGES = 200
+
+
+def to_onnx(model: Model, path: Path, fold: bool = True) -> None:
+    """`model` is a checkpoint's. The graph takes pictures of any size, and ends at the raw heads."""
+    preprocessing = PREPROCESSING[model.family]
+    pixels = {
+        "layout": "uint8 NHWC",
+        "colours": "BGR" if preprocessing.bgr else "RGB",
+        "letterbox": "centred" if preprocessing.centred else "top left",
+        "pad": preprocessing.pad,
+        "long_side": max(model.size),
+        "multiple_of": max(model.strides),
+    }
+    with cache.writing(path) as draft:
+        trace(model, range(len(model.names)), draft, fold)
+        graph = onnx.load(draft)
+        description = msgspec.json.encode(replace(model, path="", export="heads")).decode()
+        metadata = {
+            DESCRIPTION: description,
+            "names": json.dumps(model.names),
+            "preprocessing": json.dumps(pixels),
+        }
+        onnx.helper.set_model_props(graph, metadata)
+        onnx.save(graph, draft)
+
+
+def to_int8(model: Model, items: Sequence[Item], folder: Path) -> float:
+    """An OpenVINO folder, calibrated on some of `items`. Returns how well it agrees with float32 on others."""
+    classes, spec = range(len(model.names)), replace(model.input_spec(), fixed=True)
+    detector, decoder = Detector(model, classes, spec), HeadDecoder(model, classes, FOUND)
+    step = max(1, len(items) // (2 * CALIBRATION_IMAGES))
+    pictures = [detector.input_of(item) for item in items[::step]]
+    with tempfile.TemporaryDirectory() as scratch:
+        to_onnx(model, Path(scratch, "float.onnx"))
+        graph = read_graph(Path(scratch, "float.onnx"))
+    graph.reshape([1, -1, -1, 3])
+    (reduced,) = int8.quantised(graph.clone(), pictures[::2], portable=True)
+    reference, found = (
+        [decoder(engine.infer(pixels), spec.bounds) for pixels in pictures[1::2] or pictures]
+        for engine in (OpenVinoEngine(graph.clone, 1), OpenVinoEngine(reduced.clone, 1))
+    )
+    if (score := agreement(reference, found)) < PASS_MARK:
+        raise ModelError(
+            f"INT8 agrees with float32 on {score:.0%} of the objects here, and {PASS_MARK:.0%} is needed"
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    ov.save_model(reduced, folder / "model.xml", compress_to_fp16=False)
+    return score

@@ -1,0 +1,121 @@
+"""One step of learning, and everything that it changes."""
+
+import copy
+import math
+
+import torch
+from torch import Tensor, nn
+
+from models.errors import ModelError
+from models.model import PREPROCESSING
+from models.networks.network import Network
+from models.trainer.batches import Batch
+from models.trainer.losses import Loss
+from models.trainer.recipe import Recipe
+from models.trainer.start import is_fine_tuning
+from models.trainer.workers import Workers
+
+BACKBONE_LAYERS = 10
+LARGEST_GRADIENT = 10.0
+SLOWEST_AVERAGE = 0.9998
+# Learning rate from scratch, learning rate for fine-tuning, and weight decay.
+DEFAULTS = {"adamw": (2e-3, 1e-3, 0.02), "sgd": (0.02, 0.005, 5e-4)}
+
+
+class Learner:
+    def __init__(self, network: Network, recipe: Recipe, workers: Workers, steps: int, frozen: int) -> None:
+        self._recipe, self._workers, self._steps = recipe, workers, steps
+        # Channels last is what both oneDNN and cuDNN compute in; any other order is converted at every layer.
+        self._network = network.to(workers.device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+        for layer in list(network.layers)[:frozen]:
+            layer.eval().requires_grad_(False)
+        self.average = copy.deepcopy(network).eval().requires_grad_(False)
+        self._pairs = [
+            [t for t in n.state_dict().values() if t.is_floating_point()] for n in (self.average, network)
+        ]
+        self._forward = workers.shared(network)
+        self._loss = Loss(network, recipe)
+        self._optimizer = _optimizer(network, recipe)
+        self._scaler = torch.GradScaler(workers.device.type, enabled=workers.precision == "fp16")
+
+    def rate_share(self, step: int) -> float:
+        """A linear warm-up into a cosine."""
+        cosine, last = (1 + math.cos(math.pi * step / self._steps)) / 2, self._recipe.final_rate
+        return min(1, (step + 1) / max(1, self._recipe.warm_up * self._steps)) * (last + (1 - last) * cosine)
+
+    def learn(self, batch: Batch, step: int) -> list[float]:
+        """Returns the parts of the loss."""
+        for group in self._optimizer.param_groups:
+            group["lr"] = group["peak"] * self.rate_share(step)
+        preprocessing = PREPROCESSING[self._network.family]
+        pixels = (batch.rgb.flip(3) if preprocessing.bgr else batch.rgb).permute(
+            0, 3, 1, 2
+        ) * preprocessing.scale
+        with self._workers.autocast():
+            maps = self._forward(pixels)
+        parts, weight = self._loss(maps, batch)
+        totals = self._workers.total(torch.cat([parts, weight[None]]))
+        weight = totals[-1].clamp(min=1)
+        losses = (totals[:-1] / weight).tolist()
+        if not math.isfinite(sum(losses)):
+            raise ModelError(
+                f"training diverged at step {step + 1}: lower the learning_rate, or set precision to fp32"
+            )
+        self._scaler.scale(parts.sum() * self._workers.count / weight).backward()
+        self._scaler.unscale_(self._optimizer)
+        nn.utils.clip_grad_norm_(self._network.parameters(), LARGEST_GRADIENT, foreach=True)
+        self._scaler.step(self._optimizer)
+        self._scaler.update()
+        self._optimizer.zero_grad()
+        # The average spans about the last tenth of the steps so far, so it suits runs of any length.
+        torch._foreach_lerp_(
+            self._pairs[0], self._pairs[1], 1 - min(SLOWEST_AVERAGE, (step + 1) / (step + 10))
+        )
+        return losses
+
+    def state(self) -> dict[str, Tensor]:
+        parts = {"network": self._network.state_dict(), "average": self.average.state_dict()}
+        parts |= {
+            f"optimizer{number}": state for number, state in self._optimizer.state_dict()["state"].items()
+        }
+        parts["scaler"] = {name: torch.tensor(value) for name, value in self._scaler.state_dict().items()}
+        return {
+            f"{part}/{name}": t.cpu().contiguous()
+            for part, state in parts.items()
+            for name, t in state.items()
+        }
+
+    def restore(self, tensors: dict[str, Tensor]) -> None:
+        parts: dict[str, dict[str, Tensor]] = {}
+        for key, tensor in tensors.items():
+            part, name = key.split("/")
+            # The fused optimizer needs its moments laid out as the weights are.
+            parts.setdefault(part, {})[name] = (
+                tensor.to(memory_format=torch.channels_last) if tensor.ndim == 4 else tensor
+            )
+        self._network.load_state_dict(parts.pop("network"))
+        self.average.load_state_dict(parts.pop("average"))
+        if scaler := parts.pop("scaler", None):
+            self._scaler.load_state_dict({name: value.item() for name, value in scaler.items()})
+        moments = {int(part.removeprefix("optimizer")): state for part, state in parts.items()}
+        self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": moments})
+
+
+def _optimizer(network: Network, recipe: Recipe) -> torch.optim.Optimizer:
+    scratch_rate, tuning_rate, decay = DEFAULTS[recipe.optimizer]
+    rate = recipe.learning_rate or (tuning_rate if is_fine_tuning(recipe) else scratch_rate)
+    decay = decay if recipe.weight_decay is None else recipe.weight_decay
+    backbone = {
+        parameter for layer in list(network.layers)[:BACKBONE_LAYERS] for parameter in layer.parameters()
+    }
+    groups: dict[tuple[float, float], list[nn.Parameter]] = {}
+    for parameter in network.parameters():
+        if parameter.requires_grad:  # biases and BatchNorm are not decayed
+            peak = rate * (recipe.backbone_rate if parameter in backbone else 1)
+            groups.setdefault((peak, decay * (parameter.ndim > 1)), []).append(parameter)
+    options = [
+        {"params": members, "peak": peak, "weight_decay": own} for (peak, own), members in groups.items()
+    ]
+    if recipe.optimizer == "sgd":
+        return torch.optim.SGD(options, rate, momentum=0.937, nesterov=True)
+    return torch.optim.AdamW(options, rate, betas=(0.9, 0.99), fused=True)

@@ -1,0 +1,79 @@
+"""The pictures that training leaves: its samples, its predictions and its curves."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+import supervision as sv
+from matplotlib.figure import Figure
+
+from models.heads import Candidates
+from models.trainer.augment import Sample
+from models.trainer.data.mixture import Item
+
+TILE, MOST_TILES = 480, 12
+SHOWN_SCORE = 0.3
+
+
+def draw_samples(samples: Sequence[Sample], names: Sequence[str], path: Path) -> None:
+    tiles = []
+    for rgb, boxes, kinds, ignored in samples[:MOST_TILES]:
+        labels = ["/".join(np.array(names)[kind]) for kind in kinds[~ignored]]
+        tiles.append(_tile(rgb, boxes[~ignored], kinds[~ignored].argmax(axis=1), labels))
+    _write_sheet(tiles, path)
+
+
+def draw_predictions(
+    items: Sequence[Item], found: Sequence[Candidates], names: Sequence[str], path: Path
+) -> None:
+    """Labels are thin white boxes under the predictions."""
+    tiles = []
+    for item, (boxes, scores, classes) in list(zip(items, found, strict=True))[
+        :: math.ceil(len(items) / MOST_TILES)
+    ]:
+        shown = scores >= SHOWN_SCORE
+        labels = [
+            f"{names[label]} {score:.2f}" for label, score in zip(classes[shown], scores[shown], strict=True)
+        ]
+        truth = item.example.boxes[item.kinds.any(axis=1)]
+        tiles.append(_tile(item.example.rgb(), boxes[shown], classes[shown], labels, truth))
+    _write_sheet(tiles, path)
+
+
+def draw_curves(history: Sequence[dict[str, float]], path: Path) -> None:
+    figure = Figure(figsize=(10, 4), layout="constrained")
+    losses, scores = figure.subplots(1, 2)
+    for column in max(history, key=len):
+        epochs, values = zip(*((row["epoch"], row[column]) for row in history if column in row), strict=True)
+        axes = losses if column.endswith("_loss") else scores if column.startswith("ap") else None
+        if axes and any(values):
+            axes.plot(epochs, values, marker=".", label=column.removesuffix("_loss"))
+            axes.legend()
+    losses.set(title="Training loss", xlabel="epoch")
+    scores.set(title="Validation", xlabel="epoch", ylim=(0, 1))
+    figure.savefig(path)
+
+
+def _tile(
+    rgb: np.ndarray,
+    boxes: np.ndarray,
+    classes: np.ndarray,
+    labels: list[str],
+    truth: np.ndarray | None = None,
+) -> np.ndarray:
+    gain = TILE / max(rgb.shape[:2])
+    tile: np.ndarray = cv2.warpAffine(rgb[..., ::-1], np.eye(2, 3) * gain, (TILE, TILE))
+    for left, top, right, bottom in () if truth is None else (truth * gain).round().astype(int).tolist():
+        cv2.rectangle(tile, (left, top), (right, bottom), (255, 255, 255))
+    shown = sv.Detections(boxes * gain, class_id=classes)
+    tile = sv.BoxAnnotator(thickness=1).annotate(tile, shown)
+    return sv.LabelAnnotator(text_scale=0.35, text_padding=1).annotate(tile, shown, labels)
+
+
+def _write_sheet(tiles: list[np.ndarray], path: Path) -> None:
+    columns = min(4, len(tiles))
+    tiles = tiles + [np.zeros_like(tiles[0])] * (-len(tiles) % columns)
+    sheet = np.vstack([np.hstack(tiles[start : start + columns]) for start in range(0, len(tiles), columns)])
+    path.write_bytes(cv2.imencode(".jpg", sheet)[1].tobytes())

@@ -1,0 +1,59 @@
+"""A batch's raw maps as one table of cells. It reads them as `models.heads` does, but with gradients."""
+
+import torch
+from torch import Tensor
+
+from models.heads import ANCHORED, CODINGS, DISTRIBUTION
+from models.networks.network import Network
+
+
+class Predictions:
+    def __init__(self, maps: list[Tensor], network: Network) -> None:
+        self.coding, per_cell = CODINGS[network.family], network.per_cell
+        tables = [
+            raw.permute(0, 2, 3, 1).reshape(len(raw), -1, raw.shape[1] // per_cell).float() for raw in maps
+        ]
+        self.geometry, self.logits = (
+            torch.cat(tables[::2], 1),
+            torch.cat(tables[1::2], 1),
+        )  # images x cells x values
+        levels = []
+        for level, (raw, stride) in enumerate(zip(maps[::2], network.strides, strict=True)):
+            rows, columns, slots = torch.meshgrid(
+                *map(torch.arange, (*raw.shape[2:], per_cell)), indexing="ij"
+            )
+            anchors = torch.tensor(network.anchors[level] if network.anchors else [(stride, stride)])[
+                slots.flatten()
+            ]
+            centres = (torch.stack([columns, rows], -1).flatten(0, 2) + 0.5) * stride
+            levels.append(torch.cat([centres, torch.full((len(centres), 1), stride), anchors], 1))
+        self.centres, self.strides, self.anchors = (
+            torch.cat(levels).to(self.logits.device).split([2, 1, 2], 1)
+        )
+
+    @property
+    def objectness(self) -> Tensor | None:
+        return None if self.coding == DISTRIBUTION else self.geometry[..., 4]
+
+    def boxes(self, images: Tensor, cells: Tensor) -> Tensor:
+        """The corners, in pixels, that these cells of these images give."""
+        raw, centres, strides = self.geometry[images, cells], self.centres[cells], self.strides[cells]
+        if self.coding == DISTRIBUTION:
+            bins = raw.unflatten(1, (4, -1)).softmax(2)
+            sides = (bins * torch.arange(bins.shape[2], device=raw.device)).sum(2) * strides
+            return torch.cat([centres - sides[:, :2], centres + sides[:, 2:]], 1)
+        if self.coding == ANCHORED:
+            middle = centres + (2 * raw[:, :2].sigmoid() - 1) * strides
+            size = self.anchors[cells] * (2 * raw[:, 2:4].sigmoid()).square()
+        else:
+            middle, size = centres + (raw[:, :2] - 0.5) * strides, raw[:, 2:4].clamp(max=10).exp() * strides
+        return torch.cat([middle - size / 2, middle + size / 2], 1)
+
+    def scores(self, images: Tensor, cells: Tensor) -> Tensor:
+        scores = self.logits[images, cells].sigmoid()
+        return scores if self.objectness is None else scores * self.objectness[images, cells, None].sigmoid()
+
+    def inside(self, corners: Tensor) -> Tensor:
+        """Boxes x cells: whether the cell's centre is in the box."""
+        (x, y), (left, top, right, bottom) = self.centres.T, corners.T[..., None]
+        return (x > left) & (x < right) & (y > top) & (y < bottom)

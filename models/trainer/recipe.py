@@ -1,0 +1,91 @@
+"""The options of a training run."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Count = Annotated[int, Field(ge=0)]
+Side = Annotated[int, Field(ge=64, le=4096)]
+OneOrMore = BeforeValidator(
+    lambda value: value if isinstance(value, list | tuple) else [] if value is None else [value]
+)
+BoxLoss = Literal["iou", "giou", "diou", "ciou", "siou"]
+ClassLoss = Literal["bce", "focal", "varifocal"]
+Assigner = Literal["anchors", "simota", "task-aligned"]
+
+
+class Options(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, coerce_numbers_to_str=True, protected_namespaces=()
+    )
+
+
+class Source(Options):
+    """One data set, and how to use it."""
+
+    path: Path
+    use: Literal["train", "val"] | None = None  # all its images for this, whatever its own splits say
+    # Its class names to ours. A list means one of these, whichever the model finds likeliest; none, background.
+    rename: dict[str, Annotated[list[str], OneOrMore]] = {}
+    unlabelled: Annotated[list[str], OneOrMore] = []  # beside our classes that it does not have at all
+    absent: Annotated[list[str], OneOrMore] = []  # classes that it does not have, as none is in its pictures
+    exclude: Annotated[list[str], OneOrMore] = []  # patterns of image names
+    weight: Positive = 1  # how often each of its images is seen in an epoch
+    scale: Positive = 1  # its pictures' long side, over the recipe's `size`
+    aspect: Positive | None = None  # the true width over height, where pictures were stretched
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_path(cls, given: Any) -> Any:
+        return {"path": given} if isinstance(given, str | Path) else given
+
+
+class Augment(Options):
+    mosaic: Share = 1.0  # the share of samples made of four pictures
+    mixup: Share = 0.0  # and of those blended from two samples
+    plain_end: Share | None = None  # the last share of training, which goes without either
+    zoom: Annotated[float, Field(ge=1, le=10)] = 1.5  # up or down by at most this factor
+    stretch: Annotated[float, Field(ge=1, le=10)] = 1.0
+    rotate: Annotated[float, Field(ge=0, le=180)] = 0.0  # degrees
+    shear: Annotated[float, Field(ge=0, le=45)] = 0.0  # degrees
+    translate: Share = 0.1
+    flip: Share = 0.5
+    flip_vertical: Share = 0.0
+    hue: Share = 0.015
+    saturation: Share = 0.7
+    value: Share = 0.4
+    multi_scale: Annotated[float, Field(ge=0, le=0.5)] = 0.0  # how far a batch's size may differ, as a share
+
+
+class Recipe(Options):
+    model: str = "traffic-nano"  # a known name, or a checkpoint
+    pretrained: bool = True  # start from the model's weights; with a `backbone`, only from that one's
+    backbone: str | None = None  # a timm hub id, or a folder
+    data: Annotated[list[Source], OneOrMore, Field(min_length=1)]
+    classes: Annotated[list[str], OneOrMore] = []  # default: all of the data's
+    skip_bad: bool = False
+    size: Side | None = None  # the long side that the model will run at; default: the model's own
+    crop: Side | None = None  # train on windows of this side, which is cheaper; default: `size`
+    epochs: Annotated[int, Field(ge=1)] = 50
+    batch: Annotated[int, Field(ge=2)] = 16  # across all workers
+    optimizer: Literal["adamw", "sgd"] = "adamw"
+    learning_rate: Positive | None = None
+    backbone_rate: Positive = 1.0  # the backbone's share of the learning rate
+    final_rate: Share = 0.02  # the share that the cosine ends at
+    warm_up: Share = 0.05  # of all steps
+    weight_decay: Annotated[float, Field(ge=0)] | None = None
+    freeze: Annotated[int, Field(ge=0, le=21)] | None = None  # this many first layers; the backbone has ten
+    validate_every: Annotated[int, Field(ge=1)] | None = None  # epochs
+    patience: Count = 30  # epochs without a better AP before it stops; 0 never stops
+    assigner: Assigner | None = None  # default: the family's
+    box_loss: BoxLoss | None = None
+    class_loss: ClassLoss = "bce"
+    anchors: Literal["auto", "keep", "kmeans"] = "auto"
+    augment: Augment = Augment()
+    device: Annotated[str, Field(pattern=r"^(auto|cpu|cuda(:\d+)?)$")] = "auto"
+    precision: Literal["auto", "fp32", "bf16", "fp16"] = "auto"
+    cache_gb: Annotated[float, Field(ge=0)] = 2.0  # of decoded pictures
+    seed: Count = 0

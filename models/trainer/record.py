@@ -1,0 +1,78 @@
+"""A training run's folder: what it has achieved, and what it needs to go on after being killed."""
+
+import csv
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import safetensors
+import safetensors.torch
+from torch import Tensor
+
+from models import cache
+from models.errors import ModelError
+
+FORMAT = 1
+# Options that do not change what is learnt, so a run may resume with others.
+INCIDENTAL = {"device", "precision", "cache_gb", "patience"}
+
+
+class Progress(msgspec.Struct):
+    settings: dict[str, Any]
+    format: int = FORMAT
+    step: int = 0
+    seconds: float = 0.0
+    losses: list[float] = []  # summed over this epoch so far
+    history: list[dict[str, float]] = []  # a row for each epoch
+
+    @property
+    def best(self) -> dict[str, float]:
+        """The latest of the epochs with the highest AP; without validation, simply the latest."""
+        return max(reversed(self.history), key=lambda row: row.get("ap", -1))
+
+
+class Record:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.best, self.last = folder / "best.safetensors", folder / "last.safetensors"
+        self._state = folder / "resume.state"
+
+    def resume(self, settings: dict[str, Any]) -> tuple[Progress, dict[str, Tensor]]:
+        """Where an earlier run with these settings got to. Another run's weights are never written over."""
+        if not self._state.exists():
+            if self.best.exists() or self.last.exists():
+                raise ModelError(
+                    f"{self.folder} already holds trained weights: choose another folder with --out"
+                )
+            return Progress(settings), {}
+        try:
+            with safetensors.safe_open(self._state, "pt") as file:
+                progress = msgspec.json.decode(file.metadata()["progress"], type=Progress)
+            tensors = safetensors.torch.load(self._state.read_bytes())
+        except (safetensors.SafetensorError, msgspec.DecodeError, KeyError, TypeError) as error:
+            raise ModelError(
+                f"{self._state} is damaged: fine-tune from {self.last} into another folder"
+            ) from error
+        if progress.format > FORMAT:
+            raise ModelError(f"{self._state} is from a later release: upgrade")
+        if changed := [
+            key
+            for key, value in progress.settings.items()
+            if key not in INCIDENTAL and settings.get(key) != value
+        ]:
+            raise ModelError(
+                f"{self.folder} holds a run with other {', '.join(changed)}: choose another folder with --out"
+            )
+        return progress, tensors
+
+    def save(self, progress: Progress, tensors: dict[str, Tensor]) -> None:
+        with cache.writing(self._state) as draft:
+            draft.write_bytes(
+                safetensors.torch.save(tensors, {"progress": msgspec.json.encode(progress).decode()})
+            )
+
+    def write_history(self, progress: Progress) -> None:
+        with cache.writing(self.folder / "history.csv") as draft, draft.open("w", newline="") as file:
+            writer = csv.DictWriter(file, max(progress.history, key=len))
+            writer.writeheader()
+            writer.writerows(progress.history)

@@ -1,0 +1,150 @@
+"""The training loop."""
+
+import copy
+import logging
+import math
+import threading
+import time
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from models.engines.torch import TorchEngine
+from models.errors import suggest
+from models.trainer import pictures
+from models.trainer.batches import Batches, collate
+from models.trainer.data.dataset import DataError
+from models.trainer.data.mixture import Mixture
+from models.trainer.evaluation.detecting import Detector
+from models.trainer.evaluation.precision import average_precision
+from models.trainer.learner import Learner
+from models.trainer.losses import PARTS
+from models.trainer.recipe import Recipe
+from models.trainer.record import Record
+from models.trainer.start import is_fine_tuning, starting_point
+from models.trainer.workers import Workers
+from models.weights import own
+
+SAVE_SECONDS = 60  # between saves within an epoch
+# Few images cannot improve on the edges and textures that a checkpoint knows, and those layers cost the most.
+FEW_IMAGES, EARLY_LAYERS = 2000, 5
+TRAINED_PER_VALIDATED = 8  # images, which keeps validation to about a twentieth of the time
+
+log = logging.getLogger("pipeline")
+
+
+class Training:
+    """Reads and checks the data, builds the network, and picks up what `out` holds of an earlier attempt."""
+
+    def __init__(self, recipe: Recipe, out: Path, cpus: int) -> None:
+        self.recipe, self.record, self.workers = recipe, Record(out), Workers(recipe, cpus)
+        mixture = Mixture(recipe.data, recipe.skip_bad)
+        names, known = recipe.classes or mixture.names, [name.lower() for name in mixture.names]
+        for name in names:
+            if name.lower() not in known:
+                raise DataError(f"the data has no class '{name}'; {suggest(name, mixture.names)}")
+        self.train, self.val = mixture.for_training(names)
+        if not any(item.kinds.any() for item in self.train):
+            raise DataError("the training images hold no object of these classes")
+        if not any(item.kinds[~item.example.crowd].any() for item in self.val):
+            log.warning("There is no validation object to score, so the best weights are simply the last")
+            self.val = []
+        labels = zlib.crc32(
+            b"".join(item.example.boxes.tobytes() + item.kinds.tobytes() for item in self.train)
+        )
+        settings = recipe.model_dump(mode="json", exclude={"data": {"__all__": {"path"}}}) | {
+            "labels": labels
+        }
+        settings["model"] = Path(recipe.model).name  # with the data's paths left out too, a run can move
+        self.progress, self._saved = self.record.resume(settings)
+        self._start = starting_point(recipe, names, self.train)
+        self.batches = Batches(self.train, recipe, self._start.size, max(self._start.network.strides))
+        few = is_fine_tuning(recipe) and len(self.train) < FEW_IMAGES
+        self.frozen = EARLY_LAYERS * few if recipe.freeze is None else recipe.freeze
+        apart = math.ceil(TRAINED_PER_VALIDATED * len(self.val) / self.batches.epoch_images)
+        self._validate_every = recipe.validate_every or min(apart, math.ceil(recipe.epochs / 3))
+        self.stopping = threading.Event()  # save after this step, and return
+
+    @property
+    def finished(self) -> bool:
+        history, patience = self.progress.history, self.recipe.patience
+        scored = bool(history) and "ap" in history[-1]
+        stale = scored and 0 < patience <= history[-1]["epoch"] - self.progress.best["epoch"]
+        return stale or self.progress.step >= self.batches.total
+
+    def run(self, on_step: Callable[[], None] = lambda: None) -> dict[str, Any]:
+        """Returns the best epoch's row of the history, and where its weights are."""
+        if not self.finished:
+            with self.workers.joined():
+                self._loop(on_step)
+        best = self.progress.best if self.progress.history else {}
+        return {
+            "complete": self.finished,
+            "weights": str(self.record.best),
+            "epochs": len(self.progress.history),
+        } | best
+
+    def _loop(self, on_step: Callable[[], None]) -> None:
+        progress, workers, first = self.progress, self.workers, self.workers.rank == 0
+        learner = Learner(self._start.network, self.recipe, workers, self.batches.total, self.frozen)
+        if self._saved:
+            learner.restore(self._saved)
+        elif first:
+            self.record.folder.mkdir(parents=True, exist_ok=True)
+            self.record.save(progress, learner.state())
+            pictures.draw_samples(
+                self.batches.samples(0), self._start.names, self.record.folder / "labels.jpg"
+            )
+        saved_at = clock = time.monotonic()
+        loaders = workers.cpus if workers.on_gpu else max(1, workers.cpus // 4)
+        for samples in self.batches.stream(progress.step, workers.rank, workers.count, loaders):
+            losses = learner.learn(collate(samples, workers.device), progress.step)
+            progress.losses = np.add(progress.losses or 0, losses).tolist()
+            progress.step += 1
+            epoch_ended = progress.step % self.batches.per_epoch == 0
+            progress.seconds, clock = progress.seconds + time.monotonic() - clock, time.monotonic()
+            if epoch_ended:
+                self._end_epoch(learner)
+            stop = bool(workers.total(torch.tensor(float(self.stopping.is_set()), device=workers.device)))
+            if first and (epoch_ended or stop or clock > saved_at + SAVE_SECONDS):
+                self.record.save(progress, learner.state())
+                saved_at = time.monotonic()
+            on_step()
+            if stop or self.finished:
+                return
+
+    def _end_epoch(self, learner: Learner) -> None:
+        progress, record, workers = self.progress, self.record, self.workers
+        checkpoint = self._start._replace(network=learner.average)
+        row: dict[str, float] = {"epoch": len(progress.history) + 1, "seconds": round(progress.seconds, 1)}
+        row |= {
+            f"{part}_loss": round(total / self.batches.per_epoch, 4)
+            for part, total in zip(PARTS, progress.losses, strict=True)
+        }
+        # Counted back from the end, so that the last epoch is always scored.
+        if self.val and (self.recipe.epochs - row["epoch"]) % self._validate_every == 0:
+            scores = self._validate(checkpoint) if workers.rank == 0 else [0.0, 0.0]
+            ap, ap50 = workers.total(torch.tensor(scores, device=workers.device)).tolist()
+            row |= {"ap": round(ap, 4), "ap50": round(ap50, 4)}
+        progress.history.append(row)
+        progress.losses = []
+        if workers.rank == 0:
+            for path in [record.last, record.best] if progress.best is row else [record.last]:
+                own.save(checkpoint, path)
+            record.write_history(progress)
+            if "ap" in row or not self.val:
+                pictures.draw_curves(progress.history, record.folder / "curves.png")
+
+    def _validate(self, checkpoint: own.Checkpoint) -> list[float]:
+        model, classes = checkpoint.describe(self.record.last, ""), range(len(checkpoint.names))
+        detector = Detector(model, classes, model.input_spec())
+        found = detector.detect(
+            TorchEngine(copy.deepcopy(checkpoint.network), classes), self.val, threads=1
+        ).found
+        pictures.draw_predictions(self.val, found, checkpoint.names, self.record.folder / "predictions.jpg")
+        scores = average_precision(self.val, found, checkpoint.names)
+        return [scores.ap, scores.ap50]

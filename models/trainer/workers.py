@@ -1,0 +1,73 @@
+"""This process's place among those that torchrun started, and its device."""
+
+import contextlib
+import ctypes
+import datetime
+import os
+import platform
+from collections.abc import Iterator
+
+import torch
+from torch import Tensor, distributed, nn
+
+from models.errors import ModelError
+from models.trainer.recipe import Recipe
+
+M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4  # from malloc.h
+DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+
+
+class Workers:
+    def __init__(self, recipe: Recipe, cpus: int) -> None:
+        self.rank, self.count = int(os.environ.get("RANK", 0)), int(os.environ.get("WORLD_SIZE", 1))
+        self.cpus = max(1, cpus // int(os.environ.get("LOCAL_WORLD_SIZE", 1)))
+        if recipe.batch % self.count or recipe.batch < 2 * self.count:
+            raise ModelError(
+                f"a batch of {recipe.batch} cannot give {self.count} workers two or more images each"
+            )
+        name = recipe.device if recipe.device != "auto" else "cuda" if torch.cuda.is_available() else "cpu"
+        self.device = torch.device(f"cuda:{os.environ.get('LOCAL_RANK', 0)}" if name == "cuda" else name)
+        self.on_gpu = self.device.type == "cuda"
+        if self.on_gpu and self.device.index >= torch.cuda.device_count():
+            raise ModelError(
+                f"torch finds {torch.cuda.device_count()} GPUs, so it cannot train on {self.device}"
+            )
+        self.precision = self._fastest() if recipe.precision == "auto" else recipe.precision
+
+    def _fastest(self) -> str:
+        if self.on_gpu:
+            return "bf16" if torch.cuda.get_device_capability(self.device) >= (8, 0) else "fp16"
+        return "bf16" if torch.cpu._is_avx512_bf16_supported() else "fp32"  # emulated bf16 is far slower
+
+    @contextlib.contextmanager
+    def joined(self) -> Iterator[None]:
+        torch.set_num_threads(self.cpus)
+        if self.on_gpu:
+            torch.cuda.set_device(self.device)
+        elif platform.libc_ver()[0] == "glibc":
+            # It would give each large tensor back to the kernel, and fault the pages in again at every step.
+            ctypes.CDLL(None).mallopt(M_MMAP_MAX, 0)
+            ctypes.CDLL(None).mallopt(M_TRIM_THRESHOLD, -1)
+        if self.count > 1:
+            # The others wait while the first validates, which can be long.
+            distributed.init_process_group(
+                "nccl" if self.on_gpu else "gloo", timeout=datetime.timedelta(hours=2)
+            )
+        try:
+            yield
+        finally:
+            if self.count > 1:
+                distributed.destroy_process_group()
+
+    def autocast(self) -> torch.autocast:
+        return torch.autocast(self.device.type, DTYPES[self.precision], enabled=self.precision != "fp32")
+
+    def shared(self, network: nn.Module) -> nn.Module:
+        """The network, with its gradients averaged over the workers."""
+        return nn.parallel.DistributedDataParallel(network) if self.count > 1 else network
+
+    def total(self, values: Tensor) -> Tensor:
+        values = values.detach().clone()
+        if self.count > 1:
+            distributed.all_reduce(values)
+        return values

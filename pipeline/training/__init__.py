@@ -1,0 +1,1 @@
+"""The commands that make and score weights. Nothing else imports `models.trainer`."""

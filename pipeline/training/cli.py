@@ -1,0 +1,205 @@
+"""`pipeline train`, `eval` and `export`."""
+
+import contextlib
+import json
+import os
+import signal
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from pipeline.arguments import JsonOption, SetOption, parsed_settings
+from pipeline.errors import ConfigError, PipelineError
+
+app = typer.Typer()
+
+DATA_HELP = "Labelled images: a folder, data.yaml, COCO JSON or Darknet .data file."
+RenameOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="THEIRS=OURS", help="Pairs a class of the data with one of the model."),
+]
+SkipBadOption = Annotated[bool, typer.Option("--skip-bad", help="Leave out images whose labels are bad.")]
+SizeOption = Annotated[
+    int | None, typer.Option(min=64, max=4096, help="The long side. Default: the model's own.")
+]
+ClassesOption = Annotated[str | None, typer.Option(metavar="A,B", help="Only these classes.")]
+
+
+@app.command()
+def train(
+    recipe: Annotated[
+        Path | None, typer.Argument(help="A YAML file of options; the flags override it.")
+    ] = None,
+    model: Annotated[str | None, typer.Option(help="A name or checkpoint. Default: traffic-nano.")] = None,
+    data: Annotated[list[Path] | None, typer.Option(help=DATA_HELP)] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Default: results/train. A run here resumes.")
+    ] = None,
+    epochs: int | None = None,
+    batch: int | None = None,
+    size: SizeOption = None,
+    classes: ClassesOption = None,
+    rename: RenameOption = None,
+    scratch: Annotated[
+        bool, typer.Option("--scratch", help="Take the model's architecture without its weights.")
+    ] = False,
+    backbone: Annotated[str | None, typer.Option(help="Start from this pretrained timm backbone.")] = None,
+    skip_bad: SkipBadOption = False,
+    settings: SetOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Train or fine-tune a detector. After Ctrl-C or a crash, the same command goes on from where it was."""
+    from pipeline.terminal import show_log
+    from pipeline.training import recipes, terminal
+
+    flags: dict[str, object] = {
+        "model": model,
+        "data": [{"path": str(path), "rename": _renames(rename)} for path in data or ()] or None,
+        "epochs": epochs,
+        "batch": batch,
+        "size": size,
+        "classes": _names(classes) or None,
+        "pretrained": False if scratch else None,
+        "backbone": backbone,
+        "skip_bad": skip_bad or None,
+    }
+    if rename and not data:
+        raise ConfigError("--rename goes with --data; in a recipe, give each data set its own 'rename'")
+    options = recipes.load(
+        recipe, {k: v for k, v in flags.items() if v is not None} | parsed_settings(settings)
+    )
+    speaks = os.environ.get("RANK", "0") == "0"  # under torchrun, the first worker does for all
+    if speaks:
+        show_log()
+    with _explaining("training", needs_torch=True):
+        from models.trainer.training import Training
+        from pipeline.cpus import allowed_cpus
+
+        training = Training(
+            options, out or Path("results", recipe.stem if recipe else "train"), allowed_cpus()
+        )
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(
+            number, lambda *_: os._exit(1) if training.stopping.is_set() else training.stopping.set()
+        )
+    with _explaining("training", status=1), terminal.progress_of(training, shown=speaks) as on_step:
+        result = training.run(on_step)
+    if speaks:
+        print(json.dumps(result, indent=2)) if as_json else terminal.show_trained(result, training)
+    raise typer.Exit(0 if result["complete"] else 1)
+
+
+@app.command("eval")
+def evaluate(
+    model: Annotated[
+        list[str], typer.Option(help="A name or file. Give it several times to compare models.")
+    ],
+    data: Annotated[Path, typer.Option(help=DATA_HELP)],
+    out: Annotated[Path, typer.Option(metavar="DIR")] = Path("results/eval"),
+    split: Annotated[
+        str | None, typer.Option(help="train, val, test or all. Default: val, else test, else all.")
+    ] = None,
+    classes: Annotated[
+        str | None, typer.Option(metavar="A,B", help="Only these classes; 'road' is a preset.")
+    ] = None,
+    rename: RenameOption = None,
+    size: SizeOption = None,
+    precision: Literal["auto", "fp32", "bf16", "int8"] = "auto",
+    confidence: Annotated[
+        float, typer.Option(min=0.001, max=1, help="For precision, recall and errors.")
+    ] = 0.3,
+    skip_bad: SkipBadOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Score models on labelled images."""
+    from pipeline.cpus import allowed_cpus
+    from pipeline.terminal import show_log
+    from pipeline.training import terminal
+
+    show_log()
+    with _explaining("scoring"):
+        from models.trainer.data.mixture import Mixture
+        from models.trainer.evaluation.comparison import compare
+        from models.trainer.recipe import Source
+
+        mixture = Mixture([Source(path=data, rename=_renames(rename))], skip_bad)
+        results = compare(
+            model,
+            mixture,
+            out,
+            classes=_names(classes),
+            split=split,
+            size=size,
+            precision=precision,
+            confidence=confidence,
+            cpus=allowed_cpus(),
+        )
+    if as_json:  # the first model's figures, and with several, everyone's under "models"
+        print(json.dumps(results[0] | ({"models": results} if results[1:] else {}), indent=2))
+    else:
+        terminal.show_scores(results, out)
+
+
+@app.command()
+def export(
+    model: Annotated[str, typer.Option(help="A name or checkpoint.")],
+    out: Annotated[
+        Path | None, typer.Option(help="A .onnx file, or a folder. Default: the working folder.")
+    ] = None,
+    size: SizeOption = None,
+    precision: Annotated[
+        Literal["fp32", "int8"], typer.Option(help="int8 writes an OpenVINO folder.")
+    ] = "fp32",
+    data: Annotated[list[Path] | None, typer.Option(help="The images that int8 is calibrated on.")] = None,
+) -> None:
+    """Write a checkpoint as ONNX, with its class names and preprocessing. It then runs without torch."""
+    if (precision == "int8") != bool(data):
+        raise ConfigError("--precision int8 and --data, the images to calibrate on, go together")
+    with _explaining("exporting", needs_torch=True):
+        from msgspec.structs import replace
+
+        from models.trainer.data.mixture import Mixture
+        from models.trainer.export import to_int8, to_onnx
+        from models.trainer.recipe import Source
+        from models.weights.lookup import checkpoint_path, open_model
+
+        opened, stem = open_model(str(checkpoint_path(model))), Path(model).stem
+        opened = replace(opened, size=(size, size)) if size else opened
+        if data:
+            out = out or Path(f"{stem}_int8")
+            items = Mixture([Source(path=path) for path in data]).for_scoring(opened.names, "all")
+            print(f"Wrote {out}, which agrees with float32 on {to_int8(opened, items, out):.0%} of objects")
+        else:
+            out = out if out and out.suffix.lower() == ".onnx" else (out or Path()) / f"{stem}.onnx"
+            out.parent.mkdir(parents=True, exist_ok=True)
+            to_onnx(opened, out)
+            print(f"Wrote {out}")
+
+
+def _names(text: str | None) -> list[str]:
+    return [name.strip() for name in (text or "").split(",") if name.strip()]
+
+
+def _renames(pairs: list[str] | None) -> dict[str, list[str]]:
+    renames = {}
+    for theirs, equals, ours in (pair.partition("=") for pair in pairs or ()):
+        if not equals:
+            raise ConfigError(f"--rename takes THEIRS=OURS, as in Mobil=car, not '{theirs}'")
+        renames[theirs.strip()] = _names(ours)
+    return renames
+
+
+@contextlib.contextmanager
+def _explaining(task: str, needs_torch: bool = False, status: int = 2) -> Iterator[None]:
+    from models.errors import ModelError, require_torch
+
+    try:
+        if needs_torch:
+            require_torch(task)
+        yield
+    except ModelError as error:
+        raise (ConfigError if status == 2 else PipelineError)(str(error)) from None
+    except OSError as error:
+        raise PipelineError(f"{task} failed: {error.filename or 'a file'}: {error.strerror}") from None

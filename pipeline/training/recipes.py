@@ -1,0 +1,38 @@
+"""Reads a training recipe, with the messages that a config gets."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from models.trainer.recipe import Recipe
+from pipeline.config.config import Config, put
+from pipeline.config.document import Document
+from pipeline.config.validation import validate
+from pipeline.errors import ConfigError
+
+
+def load(path: Path | None, settings: Mapping[str, Any]) -> Recipe:
+    """Paths in the file are relative to it, and those in `settings` to the working folder."""
+    document = Document.read(path) if path else Document("{}", "")
+    raw, folder = document.value, path.parent if path else Path()
+    if not isinstance(raw, dict) or "names" in raw:
+        raise ConfigError(
+            f"{path} should hold a recipe's options; a data set's own YAML file goes after --data"
+        )
+    for key, value in settings.items():
+        put(raw, key.split("."), value)
+    if "data" not in raw:
+        raise ConfigError("give the labelled images with --data, or as 'data' in a recipe")
+    lines = {at: line for at, line in document.lines.items() if at and at[0] not in settings}
+    with Config(str(path), folder, folder, lines).locating():
+        recipe = validate(Recipe, raw, ())
+    moved: dict[str, Any] = {
+        key: str(folder / name)
+        for key, name in (("model", recipe.model), ("backbone", recipe.backbone))
+        if key not in settings and name and (folder / name).exists()
+    }
+    if "data" not in settings:
+        moved["data"] = [
+            source.model_copy(update={"path": folder / source.path.expanduser()}) for source in recipe.data
+        ]
+    return recipe.model_copy(update=moved)

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+
+from models.trainer.batches import Batches
+from models.trainer.data.mixture import Mixture
+from models.trainer.recipe import Recipe
+from tests.support.labelled import COLOURS, NAMES, yolo_folder
+
+SAME_COLOURS = {"hue": 0, "saturation": 0, "value": 0, "plain_end": 0}
+
+
+def batches(sources=None, names=NAMES, augment=None, **options):
+    sources = sources or [{"path": yolo_folder(), "use": "train", "weight": 8}]
+    recipe = Recipe(data=sources, batch=8, augment=SAME_COLOURS | (augment or {}), **options)
+    return Batches(Mixture(recipe.data).for_training(names)[0], recipe, 192, 32)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"augment": {"mosaic": 0}},
+        {"augment": {"mosaic": 1, "zoom": 2, "stretch": 1.5, "flip_vertical": 0.5, "multi_scale": 0.4}},
+        {"augment": {"mosaic": 0.5}, "crop": 96},
+        {"augment": {"mosaic": 0, "rotate": 30, "shear": 10}},
+    ],
+)
+def test_boxes_stay_on_their_objects(options):
+    stream, seen = batches(**options), 0
+    for rgb, boxes, kinds, ignored in (sample for step in range(6) for sample in stream.samples(step)):
+        for label, colour in enumerate(COLOURS):
+            painted = np.abs(rgb.astype(int) - colour).max(axis=2) < 20
+            for left, top, right, bottom in boxes[kinds[:, label] & ~ignored].round().astype(int):
+                seen += 1
+                if "rotate" not in options["augment"]:
+                    assert painted[top + 2 : bottom - 2, left + 2 : right - 2].all()
+            for left, top, right, bottom in boxes[kinds[:, label]].round().astype(int):
+                painted[top:bottom, left:right] = False
+            assert not painted.any()
+    assert seen > 40
+
+
+def test_mixup_keeps_the_boxes_of_both_and_multi_scale_varies_the_size():
+    stream = batches(augment={"mosaic": 0, "mixup": 1, "zoom": 1, "translate": 0, "multi_scale": 0.4})
+    samples = [stream.samples(step)[0] for step in range(12)]
+    assert {len(sample.boxes) for sample in samples} == {4}
+    assert {160, 192, 224} <= {len(sample.rgb) for sample in samples} <= {128, 160, 192, 224, 256}
+
+
+def test_a_class_that_a_set_lacks_is_ignored_over_its_whole_picture():
+    sample = batches(names=[*NAMES, "green"], augment={"mosaic": 0}).samples(0)[0]
+    assert (sample.boxes[sample.kinds[:, 2]].tolist(), sample.ignored[-1]) == ([[0, 0, 192, 192]], True)
+
+
+def test_workers_share_the_very_batch_that_one_would_get():
+    stream = batches(augment={"hue": 0.1})
+    whole, halves = stream.samples(3), [stream.samples(3, rank, 2) for rank in (0, 1)]
+    assert all(np.array_equal(whole[slot].rgb, halves[slot % 2][slot // 2].rgb) for slot in range(8))
+    assert not np.array_equal(whole[0].rgb, whole[1].rgb)
+
+
+def test_an_epoch_holds_each_image_as_often_as_its_weight_says():
+    sources = [
+        {"path": yolo_folder(name, stems="ab"), "use": "train", "weight": w}
+        for name, w in (("x", 1), ("y", 3))
+    ]
+    assert np.bincount(batches(sources)._order(5)).tolist() == [1, 1, 3, 3]
