@@ -1,0 +1,79 @@
+"""`pipeline init`: a first config."""
+
+import importlib.resources
+import itertools
+import json
+import os
+import re
+from pathlib import Path
+
+from pipeline.config.config import load
+from pipeline.errors import ConfigError, SourceError
+from pipeline.graph import Graph
+from pipeline.preparation import prepare, source_of
+from pipeline.secrets import redact
+
+CONFIG, CLIP = "traffic.yaml", "junction.mp4"
+TEMPLATE = """\
+cameras:
+  camera:
+    source: {source}
+    size: [{width}, {height}]  # the picture that the points are drawn on
+    lines:
+      # Move this line to where you want to count. Forward is down the picture, for a line drawn left to right.
+      gate: [[{left}, {y}], [{right}, {y}]]
+
+stages:
+  - decode
+  - preprocess
+  - detector: {{model: traffic-nano}}
+  - nms
+  - tracker
+  - count
+  - jsonl
+"""
+
+
+def write_sample(folder: Path) -> str:
+    """Each of these returns what to tell the user."""
+    packaged = importlib.resources.files("pipeline_sample")
+    config = (packaged / CONFIG).read_bytes().replace(b"../samples/", b"")
+    _write_new({folder / CONFIG: config, folder / CLIP: (packaged / CLIP).read_bytes()})
+    return (
+        f"Wrote {folder / CONFIG} and {folder / CLIP}, a rendered clip. Next: pipeline run {folder / CONFIG}"
+    )
+
+
+def write_config(source: str, folder: Path) -> str:
+    graph = Graph(load({"cameras": {"camera": {"source": source}}, "stages": ["decode"]}))
+    feed = prepare(graph).feeds["camera"]
+    picture = next(source_of(graph, "camera").sample(1), None)
+    if picture is None:
+        raise SourceError(f"{source} gave no frame")
+    (width, height), numbers = picture.size, itertools.count(1)
+    if "://" in source:  # a password is left to the environment
+        source = re.sub(
+            r"\*\*\*", lambda _: f"${{CAMERA_PASSWORD_{next(numbers)}}}".replace("_1}", "}"), redact(source)
+        )
+    elif not feed.live and not Path(source).expanduser().is_absolute():
+        source = Path(os.path.relpath(source, folder)).as_posix()
+    line = {"left": width // 20, "right": width - width // 20, "y": height * 2 // 3}
+    text = TEMPLATE.format(source=json.dumps(source, ensure_ascii=False), width=width, height=height, **line)
+    _write_new({folder / CONFIG: text.encode()})
+    variables = re.findall(r"CAMERA_PASSWORD\w*", source)
+    advice = f"Set {' and '.join(variables)} in the environment. " if variables else ""
+    return (
+        f"Wrote {folder / CONFIG}. {advice}Move its line, and see it with: pipeline check {folder / CONFIG}"
+    )
+
+
+def _write_new(files: dict[Path, bytes]) -> None:
+    for path in files:
+        if path.exists():
+            raise ConfigError(f"{path} already exists: move it, or choose another folder with --out")
+    try:
+        for path, contents in files.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(contents)
+    except OSError as error:
+        raise ConfigError(f"cannot write {error.filename}: {error.strerror}") from None

@@ -1,0 +1,81 @@
+"""A crossroads' plan: its lanes, the paths through it, and where it is counted. x is east and y north."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from samples.shapes import turned
+
+LEGS = ("south", "east", "north", "west")  # each is the one before, turned a quarter anticlockwise
+EXITS = {"right": 1, "through": 2, "left": 3}  # in quarter turns from the entry
+REACH = 110.0  # metres from the centre to the end of each leg
+CYCLE_STRIP, PAVEMENT, CORNER, CROSSWALK = 1.4, 3.0, 3.5, 3.0
+
+
+class Path:
+    def __init__(self, points: np.ndarray) -> None:
+        self._points = points
+        self.marks = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1))])
+
+    def at(self, metres: float | np.ndarray) -> np.ndarray:
+        return np.stack([np.interp(metres, self.marks, axis) for axis in self._points.T], axis=-1)
+
+    def pose(self, metres: float, length: float) -> tuple[np.ndarray, float]:
+        """The centre and heading of something whose axles are both on the path."""
+        rear, front = self.at(metres + np.array([-0.3, 0.3]) * max(length, 1))
+        return (rear + front) / 2, float(np.arctan2(*(front - rear)[::-1]))
+
+
+class Junction(NamedTuple):
+    lanes: int  # in each direction
+    lane_width: float
+    side: int  # 1 where traffic keeps right, -1 where it keeps left
+
+    @classmethod
+    def drawn(cls, random: Generator) -> "Junction":
+        return cls(int(random.integers(1, 3)), random.uniform(3.3, 3.7), int(random.choice([-1, 1])))
+
+    @property
+    def half(self) -> float:
+        """Of a road's width."""
+        return self.lanes * self.lane_width + CYCLE_STRIP
+
+    @property
+    def mouth(self) -> float:
+        """From the centre to where the corners end and the crosswalks begin."""
+        return self.half + CORNER
+
+    @property
+    def stop_line(self) -> float:
+        return self.mouth + CROSSWALK + 1.5
+
+    def turns(self, lane: int) -> list[str]:
+        """Lane 0 is by the centre line; lane number `lanes` is the cycle strip."""
+        near, far = ("right", "left")[:: self.side]
+        return ["through"] * 2 + [far] * (lane == 0) + [near] * (lane == self.lanes - 1)
+
+    def route(self, leg: int, lane: int, turn: str) -> Path:
+        x = self.side * min((lane + 0.5) * self.lane_width, self.half - CYCLE_STRIP / 2)
+        coming = np.array([(x, -REACH), (x, -self.mouth)])
+        going = turned(coming[::-1] * (-1, 1), EXITS[turn] * np.pi / 2)
+        bend = np.array([x, 0 if turn == "through" else going[0, 1]])
+        t = np.linspace(0, 1, 20)[1:-1, None]
+        curve = (1 - t) ** 2 * coming[1] + 2 * t * (1 - t) * bend + t**2 * going[0]
+        return Path(turned(np.vstack([coming, curve, going]), leg * np.pi / 2))
+
+    def walk(self, leg: int, sign: int, offset: float) -> Path:
+        """Up one pavement, over the crosswalk from its third point on, and away down the other."""
+        x, y = self.half + 1.8 + offset / 2, -self.mouth - CROSSWALK / 2 - offset
+        points = np.array(
+            [(x, -REACH), (x, y - 0.7), (self.half + 0.5, y), (0.7 - x, y), (-x, y - 0.7), (-x, -REACH)]
+        )
+        return Path(turned(points * (sign, 1), leg * np.pi / 2))
+
+    def gate(self, leg: int) -> np.ndarray:
+        """The four gates make a square round the junction. Forward over one is outwards."""
+        return turned([(-self.mouth, -self.mouth), (self.mouth, -self.mouth)], leg * np.pi / 2)
+
+    def crosswalk(self, leg: int) -> np.ndarray:
+        """A line across the walkers' way, in the middle of the road."""
+        return turned([(0, -self.mouth), (0, -self.stop_line)], leg * np.pi / 2)

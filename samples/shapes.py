@@ -1,0 +1,55 @@
+"""Solids as triangles: arrays of triangles x 3 corners x (x, y, z, red, green, blue), in metres."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+def skin(rings: ArrayLike, colour: ArrayLike) -> np.ndarray:
+    """The closed surface through convex rings, each of the same number of points."""
+    rings = np.asarray(rings, float)
+    a, b = rings[:-1], rings[1:]
+    c, d = np.roll(a, -1, axis=1), np.roll(b, -1, axis=1)
+    walls = [np.stack(corners, axis=2).reshape(-1, 3, 3) for corners in ((a, b, c), (c, b, d))]
+    fans = [[ring[0], ring[n], ring[n + 1]] for ring in rings[[0, -1]] for n in range(1, len(ring) - 1)]
+    corners = np.concatenate([*walls, fans])
+    return np.concatenate([corners, np.broadcast_to(colour, corners.shape)], axis=2)
+
+
+def prism(profile: Sequence[tuple[float, float, float]], colour: ArrayLike, y: float = 0) -> np.ndarray:
+    """A side view, of points x, z and half width, pulled out to both sides of `y`."""
+    return skin([[(x, y + side * half, z) for x, z, half in profile] for side in (-1, 1)], colour)
+
+
+def block(x: Sequence[float], half: float, z: Sequence[float], colour: ArrayLike, y: float = 0) -> np.ndarray:
+    return prism([(x[0], z[0], half), (x[1], z[0], half), (x[1], z[1], half), (x[0], z[1], half)], colour, y)
+
+
+def rod(start: ArrayLike, end: ArrayLike, radius: float, colour: ArrayLike, sides: int = 6) -> np.ndarray:
+    along = np.subtract(end, start)
+    across = np.cross(along, (0.31, 0.53, 0.79))  # any direction that no rod has
+    axes = np.array([across, np.cross(along, across)])
+    ring = _circle(sides) @ (axes / np.linalg.norm(axes, axis=1, keepdims=True)) * radius
+    return skin([ring + start, ring + end], colour)
+
+
+def blob(centre: ArrayLike, radii: ArrayLike, colour: ArrayLike, sides: int = 8) -> np.ndarray:
+    heights = np.linspace(-1.35, 1.35, sides // 2 + 1)
+    rings = [np.column_stack([_circle(sides) * np.cos(h), np.full(sides, np.sin(h))]) for h in heights]
+    return skin(np.multiply(rings, radii) + centre, colour)
+
+
+def placed(solid: np.ndarray, position: ArrayLike, heading: float = 0) -> np.ndarray:
+    moved = solid.copy()
+    moved[..., :2] = turned(solid[..., :2], heading) + position
+    return moved
+
+
+def turned(points: ArrayLike, angle: float) -> np.ndarray:
+    return np.asarray(points) @ [[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]]
+
+
+def _circle(sides: int) -> np.ndarray:
+    angles = np.arange(sides) * 2 * np.pi / sides
+    return np.column_stack([np.cos(angles), np.sin(angles)])

@@ -1,0 +1,55 @@
+"""Renders labelled pictures of many junctions, to train on."""
+
+import json
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from samples import scenery
+from samples.figures import figure
+from samples.junction import Junction
+from samples.traffic import scattered
+from samples.view import View
+
+FLEET = {"person": 12, "bicycle": 6, "car": 22, "motorcycle": 7, "bus": 5, "truck": 7}  # of each junction
+CLASSES = list(FLEET)
+PICTURES_A_VIEW, VIEWS_A_JUNCTION = 4, 3
+LEAST_VISIBLE, SMALLEST_SIDE = 0.25, 6  # anything less is marked as a crowd: neither wanted nor wrong
+
+
+def write_stills(folder: Path, seed: int, count: int, size: tuple[int, int] = (768, 432)) -> Path:
+    """As COCO JSON. A rider is part of the cycle's box."""
+    (folder / "images").mkdir(parents=True, exist_ok=True)
+    random = np.random.default_rng([1, seed])
+    images: list[dict[str, object]] = []
+    labels: list[dict[str, object]] = []
+    for number in range(count):
+        if number % (PICTURES_A_VIEW * VIEWS_A_JUNCTION) == 0:
+            junction = Junction.drawn(random)
+            plan = scenery.ground(junction, random)
+            fleet = [figure(kind, random) for kind, many in FLEET.items() for _ in range(many)]
+        if number % PICTURES_A_VIEW == 0:
+            view = View(junction, plan, random, size, along_road=random.random() < 0.25)
+        agents = {agent.number: agent for agent in scattered(junction, random, fleet)}
+        signals = random.choice(list(scenery.SIGNAL_COLOURS), 4).tolist()
+        rgb, seen = view.picture({key: agent.solid() for key, agent in agents.items()}, signals)
+        name = f"junction{number // (PICTURES_A_VIEW * VIEWS_A_JUNCTION)}_{number}.jpg"
+        quality = [cv2.IMWRITE_JPEG_QUALITY, int(random.integers(60, 95))]
+        (folder / "images" / name).write_bytes(cv2.imencode(".jpg", rgb[..., ::-1], quality)[1].tobytes())
+        images.append({"id": number, "file_name": name, "width": size[0], "height": size[1]})
+        for key, ((left, top, right, bottom), visible) in seen.items():
+            box = [left, top, round(right - left, 2), round(bottom - top, 2)]
+            label = {
+                "id": len(labels) + 1,
+                "image_id": number,
+                "category_id": CLASSES.index(agents[key].figure.kind) + 1,
+            }
+            labels.append(
+                label | {"bbox": box, "iscrowd": int(visible < LEAST_VISIBLE or max(box[2:]) < SMALLEST_SIDE)}
+            )
+    categories = [{"id": number, "name": name} for number, name in enumerate(CLASSES, 1)]
+    (folder / "labels.json").write_text(
+        json.dumps({"images": images, "annotations": labels, "categories": categories})
+    )
+    return folder

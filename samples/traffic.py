@@ -1,0 +1,164 @@
+"""Drivers, riders and walkers under a fixed-time signal: each leg has its green in turn, then the walkers."""
+
+import itertools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from samples.figures import POSES, Figure, figure
+from samples.junction import REACH, Junction, Path
+from samples.shapes import placed
+
+GREEN, AMBER, PHASE, WALK = 8.0, 2.0, 12.5, 10.0  # seconds
+CYCLE = 4 * PHASE + WALK
+MIX = {
+    "car": 7,
+    "truck": 2,
+    "bus": 1,
+    "motorcycle": 2,
+    "bicycle": 1,
+}  # dealt like cards, so that every class comes
+TOP_SPEED = {"car": 12, "truck": 10, "bus": 10, "motorcycle": 12.5, "bicycle": 5.5, "person": 1.5}  # m/s
+ARRIVALS_A_CYCLE, WALKERS_A_CYCLE = 6.0, 2.5  # for each lane, and each crosswalk
+TURNING_SPEED, ACCELERATION, BRAKING, HEADWAY, STANDING_GAP = 6.5, 3.0, 3.0, 0.7, 2.0
+
+
+@dataclass(eq=False)
+class Agent:
+    number: int
+    figure: Figure
+    leg: int
+    lane: int | None  # None for a walker
+    turn: str
+    path: Path
+    metres: float
+    top_speed: float
+    speed: float = 0.0
+    entered: float = math.inf  # when it passed its stop line
+
+    def pose(self) -> tuple[np.ndarray, float]:
+        return self.path.pose(self.metres, self.figure.length)
+
+    def solid(self) -> np.ndarray:
+        poses = self.figure.poses
+        return placed(
+            poses[int(self.metres / 1.4 * POSES) % len(poses) if self.speed > 0.2 else 0], *self.pose()
+        )
+
+    def outline(self) -> np.ndarray:
+        """Points along its middle, from tail to nose."""
+        return self.path.at(self.metres + np.linspace(-0.5, 0.5, 7) * self.figure.length)
+
+
+def signal(leg: int, seconds: float) -> str:
+    since = seconds % CYCLE - leg * PHASE
+    return "green" if 0 <= since < GREEN else "amber" if 0 <= since < GREEN + AMBER else "red"
+
+
+def new_agent(junction: Junction, random: Generator, number: int, body: Figure, leg: int) -> Agent:
+    top_speed = TOP_SPEED[body.kind] * random.uniform(0.9, 1.1)
+    if body.kind == "person":
+        path = junction.walk(leg, random.choice([-1, 1]), random.uniform(-1, 1))
+        return Agent(number, body, leg, None, "", path, path.marks[1] - 35, top_speed)
+    lane = junction.lanes if body.kind == "bicycle" else int(random.integers(junction.lanes))
+    turn = str(random.choice(junction.turns(lane)))
+    return Agent(number, body, leg, lane, turn, junction.route(leg, lane, turn), 6.0, top_speed, top_speed)
+
+
+def scattered(junction: Junction, random: Generator, fleet: list[Figure]) -> list[Agent]:
+    """Some of `fleet`, as they might stand at one moment."""
+    agents: list[Agent] = []
+    taken = np.empty((0, 3))  # discs: x, y, radius
+    for number, place in enumerate(random.permutation(len(fleet))[: random.integers(15, len(fleet))], 1):
+        agent = new_agent(junction, random, number, fleet[place], int(random.integers(4)))
+        agent.metres = agent.path.marks[-1] / 2 + np.clip(
+            random.normal(0, 14 if agent.lane is None else 24), -90, 90
+        )
+        agent.speed = random.random()
+        outline, radius = agent.outline(), agent.figure.width / 2 + 0.1
+        if (np.linalg.norm(outline[:, None] - taken[:, :2], axis=2) > taken[:, 2] + radius).all():
+            agents.append(agent)
+            taken = np.vstack([taken, np.column_stack([outline, np.full(len(outline), radius)])])
+    return agents
+
+
+class Traffic:
+    def __init__(self, junction: Junction, random: Generator, seconds: float) -> None:
+        self._junction, self._random, self._numbers = junction, random, itertools.count(1)
+        deck = np.repeat(list(MIX), list(MIX.values()))
+        self._kinds = (kind for _ in itertools.count() for kind in random.permutation(deck))
+        self.seconds = seconds
+        self.agents: list[Agent] = []
+
+    def advance(self, step: float) -> None:
+        for leg in range(4):
+            if self._random.random() < step / CYCLE * ARRIVALS_A_CYCLE * self._junction.lanes:
+                self._arrive(str(next(self._kinds)), leg)
+            if self._random.random() < step / CYCLE * WALKERS_A_CYCLE:
+                self._arrive("person", leg)
+        self._outlines = {agent: agent.outline() for agent in self.agents}
+        for agent in self.agents:
+            agent.speed = (
+                self._walking_speed(agent)
+                if agent.lane is None
+                else max(0, agent.speed + step * self._acceleration(agent))
+            )
+            agent.metres += agent.speed * step
+        self.agents = [agent for agent in self.agents if agent.metres < agent.path.marks[-1] - 6]
+        self.seconds += step
+
+    def _arrive(self, kind: str, leg: int) -> None:
+        agent = new_agent(self._junction, self._random, next(self._numbers), figure(kind, self._random), leg)
+        room = 2 if agent.lane is None else 22
+        if all(o.metres > agent.metres + room for o in self.agents if (o.leg, o.lane) == (leg, agent.lane)):
+            self.agents.append(agent)
+
+    def _walking_speed(self, agent: Agent) -> float:
+        if agent.entered == math.inf and agent.metres >= agent.path.marks[2] - agent.number % 3 * 0.7:
+            if not 0 <= self.seconds % CYCLE - 4 * PHASE < 2:
+                return 0
+            agent.entered = self.seconds
+        return agent.top_speed
+
+    def _would_hook_a_cyclist(self, agent: Agent) -> bool:
+        junction = self._junction
+        return agent.turn == ("right" if junction.side > 0 else "left") and any(
+            (other.leg, other.lane) == (agent.leg, junction.lanes)
+            and -16 < other.metres - REACH + junction.stop_line < 3
+            for other in self.agents
+        )
+
+    def _acceleration(self, agent: Agent) -> float:
+        """The intelligent driver model (Treiber et al., 2000), towards whatever is first in the way."""
+        to_line = REACH - self._junction.stop_line - agent.metres - agent.figure.length / 2
+        if to_line < 0:
+            agent.entered = min(agent.entered, self.seconds)
+        obstacles = [(1e3, 0.0)]  # the gap to each, and its speed
+        if (
+            signal(agent.leg, self.seconds) != "green" or self._would_hook_a_cyclist(agent)
+        ) and to_line > agent.speed**2 / (3 * BRAKING):
+            obstacles.append((to_line + STANDING_GAP - 0.8, 0))
+        ahead = np.arange(0, 35, 0.25)
+        way = agent.path.at(agent.metres + agent.figure.length / 2 + ahead)
+        for other in self.agents:
+            leads = (other.leg, other.lane) == (agent.leg, agent.lane) and other.metres > agent.metres
+            crossing = other.lane is not None or other.metres < other.path.marks[3]
+            near = math.dist(way[len(way) // 2], self._outlines[other][3]) < 25
+            if near and (leads or (crossing and other.entered < agent.entered and to_line < 30)):
+                apart = np.linalg.norm(way[:, None] - self._outlines[other], axis=2).min(axis=1)
+                blocked = apart < (agent.figure.width + other.figure.width) / 2 - 0.1
+                if blocked.any():
+                    obstacles.append((ahead[blocked.argmax()] + 1, other.speed * (other.leg == agent.leg)))
+        turning = agent.turn != "through" and -2 * self._junction.stop_line < to_line < 12
+        wanted = [
+            STANDING_GAP
+            + max(
+                0, agent.speed * (HEADWAY + (agent.speed - speed) / (2 * math.sqrt(ACCELERATION * BRAKING)))
+            )
+            for _, speed in obstacles
+        ]
+        crowding = max((want / max(gap, 0.1)) ** 2 for want, (gap, _) in zip(wanted, obstacles, strict=True))
+        free = (agent.speed / min(agent.top_speed, TURNING_SPEED if turning else math.inf)) ** 4
+        return max(-8, ACCELERATION * (1 - min(free, 2) - crowding))
