@@ -9,7 +9,6 @@ cameras:
       east: {points: [[1044, 432], [773, 204]], forward: out, backward: in, classes: *vehicles}
       south: {points: [[389, 570], [1044, 432]], forward: out, backward: in, classes: *vehicles}
       west: {points: [[346, 258], [389, 570]], forward: out, backward: in, classes: *vehicles}
-      south-crosswalk: {points: [[748, 494], [840, 632]], forward: westbound, backward: eastbound, classes: [person]}
 
 stages:
   - decode

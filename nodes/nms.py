@@ -25,7 +25,7 @@ class Nms(Stage):
 
     method: Literal["greedy", "diou", "matrix"] = "greedy"
     iou: Share = 0.6
-    # Groups of classes that one object may be mistaken for; by default car, bus and truck.
+    # Groups of classes that one object may be mistaken for; by default, those of `Facts`.
     merge: Literal["all"] | list[list[str]] | None = None
 
     _names: tuple[str, ...] | None = None

@@ -1,6 +1,7 @@
 """The `replay` stage."""
 
 import math
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -67,11 +68,14 @@ class Replay(Source):
         rows = []
         with path.open(encoding="utf-8-sig", errors="replace") as file:
             for number, line in enumerate(file, 1):
-                if not line.strip(", \t\n"):
+                if not line.strip(",; \t\n"):
                     continue
+                # Where semicolons or tabs part the cells, a comma is a decimal point.
+                cells = re.split("[;\t]", line.strip().replace(",", "."))
+                cells = cells if len(cells) >= 7 and ", " not in line.replace("\t", " ") else line.split(",")
                 try:
                     frame, _, left, top, width, height, score = (
-                        float(cell.strip('" \n')) for cell in line.split(",")[:7]
+                        float(cell.strip('" \n')) for cell in cells[:7]
                     )
                     if not (
                         1 <= frame <= LAST_FRAME

@@ -25,6 +25,9 @@ if TYPE_CHECKING:
     from pipeline.stage import Source as Source
     from pipeline.stage import Stage as Stage
     from pipeline.summary import Summary as Summary
+    from pipeline.training.api import evaluate as evaluate
+    from pipeline.training.api import export as export
+    from pipeline.training.api import train as train
 
 # Imported on first use, so that `python -m pipeline` can first take the working folder off the path.
 _MODULES = {
@@ -37,6 +40,7 @@ _MODULES = {
     "runs": ["Run", "run"],
     "stage": ["Reading", "SharedStage", "Sink", "Source", "Stage"],
     "summary": ["Summary"],
+    "training.api": ["evaluate", "export", "train"],
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}
 __all__ = list(_HOMES)

@@ -27,7 +27,7 @@ class Facts(msgspec.Struct, frozen=True):
     """What the stages above promise to those below."""
 
     confidence: dict[str, float] = {}  # the score that makes an object, in the order of `Detections.names`
-    merge: tuple[tuple[str, ...], ...] = (("car", "bus", "truck"),)
+    merge: tuple[tuple[str, ...], ...] = (("car", "bus", "truck"), ("bicycle", "motorcycle"))
 
     @property
     def classes(self) -> list[str]:
@@ -49,7 +49,8 @@ class Facts(msgspec.Struct, frozen=True):
         group_of = {
             name.lower(): len(names) + place for place, group in enumerate(self.merge) for name in group
         }
-        return np.array([group_of.get(name.lower(), place) for place, name in enumerate(names)], np.int32)
+        wanted = {name: group_of.get(name.lower()) for name in names if self.confidence.get(name) != NEVER}
+        return np.array([wanted.get(name) or place for place, name in enumerate(names)], np.int32)
 
     def reportable(self, found: Detections) -> Detections:
         """Without the weak boxes that are only there for a tracker."""

@@ -46,7 +46,9 @@ def _draw_line(
         )
         text = direction if totals is None else f"{direction} {totals.get((name, direction), 0)}"
         _label(scene, text, tip + across * _half_size(scene, text), LINE)
-    _label(scene, name, points[0], LINE)
+    _label(
+        scene, name, 0.82 * points[0] + 0.18 * points[1], LINE
+    )  # off the end, which another line may share
 
 
 def _pixel(point: np.ndarray | Point) -> tuple[int, int]:

@@ -57,7 +57,9 @@ class Batches:
         self.per_epoch = math.ceil(self.epoch_images / recipe.batch)
         self.total = self.per_epoch * recipe.epochs
         share = recipe.augment.plain_end
-        self._plain_from = self.total * (1 - (min(0.8, PLAIN_EPOCHS / recipe.epochs) if share is None else share))
+        self._plain_from = self.total * (
+            1 - (min(0.8, PLAIN_EPOCHS / recipe.epochs) if share is None else share)
+        )
 
     def samples(self, step: int, rank: int = 0, workers: int = 1) -> list[Sample]:
         recipe, (epoch, place) = self._recipe, divmod(step, self.per_epoch)

@@ -70,8 +70,11 @@ class Tracker(Stage):
         if not self._count and found.names != self._names:
             facts, self._names = self.context.facts, found.names
             groups = facts.groups(found.names)
-            merging = groups >= len(found.names)
-            self._classes = groups, facts.thresholds(found.names), riders.roles(found.names), merging
+            roles = riders.roles(found.names)
+            merging = (groups >= len(found.names)) & (
+                roles != riders.MOUNT
+            )  # cycles really do ride that close
+            self._classes = groups, facts.thresholds(found.names), roles, merging
             self._tracks, self._motions = np.zeros(0, table.TRACK), np.zeros((0, 4, 5))
             self._votes = np.zeros((0, len(found.names)))
             self._before = now

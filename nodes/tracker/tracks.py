@@ -28,6 +28,7 @@ ECHO_SHARE = 0.7  # a track with more echoes than this among its hits is not an 
 CONFIRMING_EVIDENCE = 4.0  # two clear sightings, or four that barely pass
 TENTATIVE_SECONDS = 0.25  # how long an unconfirmed track may be missed, beyond one frame
 STILL_SPEED = 0.15  # box sizes a second
+STANDING_VOTE = 0.02  # of a vote in motion
 RIDER_SHARE = 0.25  # detectors miss the cycle more often than its rider
 
 
@@ -98,8 +99,9 @@ def step(
             track.evidence += min(scores[track.box] / max(confidence[label], 1e-3), 2.0) + (
                 scores[track.box] > 0.9
             )
-        # Near views say more about the class than far ones.
-        votes[place, label] += scores[track.box] * motion.size(motions[place])
+        # Near views say more about the class than far ones, and a queue only repeats the same view.
+        novelty = min(max(motion.speed(motions[place]) - STILL_SPEED, STANDING_VOTE), 1.0)
+        votes[place, label] += scores[track.box] * motion.size(motions[place]) * novelty
         if roles[label] == RIDER:
             for cycle in cycles:
                 if rides(box, boxes[cycle]):

@@ -1,10 +1,8 @@
 """`pipeline train`, `eval` and `export`."""
 
-import contextlib
 import json
 import os
 import signal
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -52,7 +50,7 @@ def train(
 ) -> None:
     """Train or fine-tune a detector. After Ctrl-C or a crash, the same command goes on from where it was."""
     from pipeline.terminal import show_log
-    from pipeline.training import recipes, terminal
+    from pipeline.training import api, terminal
 
     flags: dict[str, object] = {
         "model": model,
@@ -67,24 +65,16 @@ def train(
     }
     if rename and not data:
         raise ConfigError("--rename goes with --data; in a recipe, give each data set its own 'rename'")
-    options = recipes.load(
-        recipe, {k: v for k, v in flags.items() if v is not None} | parsed_settings(settings)
-    )
+    options = {key: value for key, value in flags.items() if value is not None} | parsed_settings(settings)
     speaks = os.environ.get("RANK", "0") == "0"  # under torchrun, the first worker does for all
     if speaks:
         show_log()
-    with _explaining("training", needs_torch=True):
-        from models.trainer.training import Training
-        from pipeline.cpus import allowed_cpus
-
-        training = Training(
-            options, out or Path("results", recipe.stem if recipe else "train"), allowed_cpus()
-        )
+    training = api.prepare_training(recipe, out, options)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(
             number, lambda *_: os._exit(1) if training.stopping.is_set() else training.stopping.set()
         )
-    with _explaining("training", status=1), terminal.progress_of(training, shown=speaks) as on_step:
+    with api.explaining("training", PipelineError), terminal.progress_of(training, shown=speaks) as on_step:
         result = training.run(on_step)
     if speaks:
         print(json.dumps(result, indent=2)) if as_json else terminal.show_trained(result, training)
@@ -114,28 +104,22 @@ def evaluate(
     as_json: JsonOption = False,
 ) -> None:
     """Score models on labelled images."""
-    from pipeline.cpus import allowed_cpus
     from pipeline.terminal import show_log
-    from pipeline.training import terminal
+    from pipeline.training import api, terminal
 
     show_log()
-    with _explaining("scoring"):
-        from models.trainer.data.mixture import Mixture
-        from models.trainer.evaluation.comparison import compare
-        from models.trainer.recipe import Source
-
-        mixture = Mixture([Source(path=data, rename=_renames(rename))], skip_bad)
-        results = compare(
-            model,
-            mixture,
-            out,
-            classes=_names(classes),
-            split=split,
-            size=size,
-            precision=precision,
-            confidence=confidence,
-            cpus=allowed_cpus(),
-        )
+    results = api.evaluate(
+        *model,
+        data=data,
+        out=out,
+        split=split,
+        classes=_names(classes),
+        rename=_renames(rename),
+        size=size,
+        precision=precision,
+        confidence=confidence,
+        skip_bad=skip_bad,
+    )
     if as_json:  # the first model's figures, and with several, everyone's under "models"
         print(json.dumps(results[0] | ({"models": results} if results[1:] else {}), indent=2))
     else:
@@ -157,25 +141,9 @@ def export(
     """Write a checkpoint as ONNX, with its class names and preprocessing. It then runs without torch."""
     if (precision == "int8") != bool(data):
         raise ConfigError("--precision int8 and --data, the images to calibrate on, go together")
-    with _explaining("exporting", needs_torch=True):
-        from msgspec.structs import replace
+    from pipeline.training import api
 
-        from models.trainer.data.mixture import Mixture
-        from models.trainer.export import to_int8, to_onnx
-        from models.trainer.recipe import Source
-        from models.weights.lookup import checkpoint_path, open_model
-
-        opened, stem = open_model(str(checkpoint_path(model))), Path(model).stem
-        opened = replace(opened, size=(size, size)) if size else opened
-        if data:
-            out = out or Path(f"{stem}_int8")
-            items = Mixture([Source(path=path) for path in data]).for_scoring(opened.names, "all")
-            print(f"Wrote {out}, which agrees with float32 on {to_int8(opened, items, out):.0%} of objects")
-        else:
-            out = out if out and out.suffix.lower() == ".onnx" else (out or Path()) / f"{stem}.onnx"
-            out.parent.mkdir(parents=True, exist_ok=True)
-            to_onnx(opened, out)
-            print(f"Wrote {out}")
+    print(f"Wrote {api.export(model, out, size=size, int8_data=data or ())}")
 
 
 def _names(text: str | None) -> list[str]:
@@ -189,17 +157,3 @@ def _renames(pairs: list[str] | None) -> dict[str, list[str]]:
             raise ConfigError(f"--rename takes THEIRS=OURS, as in Mobil=car, not '{theirs}'")
         renames[theirs.strip()] = _names(ours)
     return renames
-
-
-@contextlib.contextmanager
-def _explaining(task: str, needs_torch: bool = False, status: int = 2) -> Iterator[None]:
-    from models.errors import ModelError, require_torch
-
-    try:
-        if needs_torch:
-            require_torch(task)
-        yield
-    except ModelError as error:
-        raise (ConfigError if status == 2 else PipelineError)(str(error)) from None
-    except OSError as error:
-        raise PipelineError(f"{task} failed: {error.filename or 'a file'}: {error.strerror}") from None

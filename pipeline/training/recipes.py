@@ -20,7 +20,7 @@ def load(path: Path | None, settings: Mapping[str, Any]) -> Recipe:
             f"{path} should hold a recipe's options; a data set's own YAML file goes after --data"
         )
     for key, value in settings.items():
-        put(raw, key.split("."), value)
+        put(raw, key.split("."), str(value) if isinstance(value, Path) else value)
     if "data" not in raw:
         raise ConfigError("give the labelled images with --data, or as 'data' in a recipe")
     lines = {at: line for at, line in document.lines.items() if at and at[0] not in settings}

@@ -18,7 +18,7 @@ from pipeline.context import NEVER, Asks, Context, Facts
 from pipeline.detections import Detections
 from pipeline.packet import Packet
 
-NAMES = ("person", "bicycle", "car", "bus", "truck", "forklift", "vest")
+NAMES = ("person", "bicycle", "car", "bus", "truck", "forklift", "vest", "motorcycle")
 GATE = [[100, 500], [1200, 500]]
 
 
@@ -108,6 +108,19 @@ def test_a_van_boxed_as_car_and_truck_is_one_object_of_the_voted_class():
         ]
 
     assert Road().watch(van, 2).counted() == [("forward", "truck")]
+
+
+def test_a_long_wait_half_out_of_view_does_not_decide_the_class():
+    road = Road().watch(lambda t: [thing(600, 300 + 200 * max(t - 30, 0), "car" if t < 30 else "truck")], 32)
+    assert road.counted() == [("forward", "truck")]
+
+
+def test_a_cyclist_boxed_as_bicycle_and_motorcycle_is_one_object():
+    road = Road().watch(
+        lambda t: [thing(600, 300 + 200 * t, "bicycle"), thing(601, 301 + 200 * t, "motorcycle", score=0.6)],
+        2,
+    )
+    assert road.counted() == [("forward", "bicycle")]
 
 
 def test_a_lorry_boxed_as_cab_and_whole_is_one_object():

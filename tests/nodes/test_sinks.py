@@ -53,6 +53,8 @@ def test_mot_rows_replay_to_the_same_counts(clip, model):
     camera = {"source": "det.txt", "fps": 25, "lines": {"gate": road.LINE}}
     config = {"cameras": {"road": camera}, "stages": ["replay", "tracker", "count"]}
     assert road.counts(pipeline.run(config)) == {("forward", "object"): 4, ("backward", "object"): 1}
+    Path("det.txt").write_text("\n".join(lines).replace(",", ";").replace(".", ","))
+    assert road.counts(pipeline.run(config)) == {("forward", "object"): 4, ("backward", "object"): 1}
     Path("det.txt").write_text(f"{lines[0]}\n1;2;3")
     with pytest.raises(pipeline.SourceError, match=r"det.txt:2: expected"):
         pipeline.run(config)

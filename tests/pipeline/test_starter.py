@@ -12,7 +12,7 @@ def test_the_sample_project_counts_exactly_what_was_rendered(cli):
     assert cli("init", "--out", "project").returncode == 0
     summary = json.loads(cli("run", "project/traffic.yaml", "--json").stdout)
     truth = json.loads((ROOT / "samples/junction.truth.json").read_text())["counts"]
-    lines = {"north", "east", "south", "west", "south-crosswalk"}
+    lines = {"north", "east", "south", "west"}
     assert summary["cameras"]["junction"]["counts"] == [count for count in truth if count["line"] in lines]
     assert summary["precision"] == "int8"
 

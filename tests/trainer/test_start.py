@@ -1,4 +1,5 @@
 import json
+import zlib
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ import torch
 
 from models.errors import ModelError
 from models.model import PREPROCESSING
+from models.networks import blueprint
 from models.networks.families import ARCHITECTURES
 from models.trainer.recipe import Recipe
 from models.trainer.start import starting_point
@@ -79,3 +81,15 @@ def test_an_unknown_backbone_is_refused_by_name():
     Path("vit/config.json").write_text('{"architecture": "vit_small_patch16_224"}')
     with pytest.raises(ModelError, match="not one of mobilenetv4_conv_small, resnet18"):
         timm.load("vit", PREPROCESSING["traffic"])
+
+
+# The headers of format 1 checkpoints, each with a digest of its arrays' names and shapes. Never rewrite these.
+FORMAT_1 = json.loads(Path(__file__).with_name("format_1.json").read_text())
+
+
+@pytest.mark.parametrize("kind", FORMAT_1)
+def test_a_checkpoint_in_format_1_still_finds_a_place_for_every_array(kind):
+    with torch.device("meta"):
+        state = blueprint.build(FORMAT_1[kind]["network"]).state_dict()
+    shapes = sorted((name, *tensor.shape) for name, tensor in state.items() if tensor.is_floating_point())
+    assert zlib.crc32(json.dumps(shapes).encode()) == FORMAT_1[kind]["arrays"]

@@ -13,8 +13,8 @@ import safetensors.torch
 import torch
 import yaml
 
+import pipeline
 from benchmarks.learning import rendered_recipe
-from models.trainer.recipe import Recipe
 from models.trainer.training import Training
 from tests.support import checkpoints
 from tests.support.labelled import scattered_blocks, write, yolo_folder
@@ -102,10 +102,7 @@ def test_two_torchrun_workers_learn_what_one_does(cli):
 def test_training_stops_early_when_validation_stops_improving(monkeypatch):
     scores = iter([0.1, 0.3, 0.2, 0.25, 0.9])
     monkeypatch.setattr(Training, "_validate", lambda *_: [next(scores), 0.0])
-    recipe = Recipe(
-        **yaml.safe_load(Path(blocks_recipe(epochs=9, patience=2, batch=34, validate_every=1)).read_text())
-    )
-    result = Training(recipe, Path("run"), 2).run()
+    result = pipeline.train(blocks_recipe(), out="run", epochs=9, patience=2, batch=34, validate_every=1)
     assert (result["complete"], result["epochs"], result["epoch"], result["ap"]) == (True, 4, 2, 0.3)
     assert Path("run/best.safetensors").read_bytes() != Path("run/last.safetensors").read_bytes()
 
@@ -120,7 +117,7 @@ def test_mixed_precision_gives_nearly_the_loss_of_float32(precision):
         "batch": 2,
         "epochs": 1,
     }
-    full, mixed = (Training(Recipe(precision=p, **options), Path(p), 2).run() for p in ("fp32", precision))
+    full, mixed = (pipeline.train(out=p, precision=p, **options) for p in ("fp32", precision))
     assert mixed["objectness_loss"] == pytest.approx(full["objectness_loss"], rel=0.1)
 
 

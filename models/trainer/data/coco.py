@@ -15,7 +15,7 @@ def table_in(path: Path) -> dict[str, Any] | None:
     try:
         table = json.loads(text_of(path))
     except (json.JSONDecodeError, RecursionError) as error:
-        raise DataError(f"{path}:{getattr(error, 'lineno', 1)}: not valid JSON") from None
+        raise DataError(f"{path}:{getattr(error, 'lineno', 1)}: not valid JSON: {error}") from None
     return (
         table if isinstance(table, dict) and {"images", "annotations", "categories"} <= table.keys() else None
     )
@@ -37,7 +37,8 @@ def _read_table(dataset: Dataset, path: Path, table: dict[str, Any], index: Imag
     parents = {category.get("supercategory") for category in table["categories"]}
     classes = {}
     for category in sorted(table["categories"], key=lambda category: int(category["id"])):
-        name = str(category["name"])
+        if not (name := str("" if category["name"] is None else category["name"]).strip()):
+            raise DataError(f"{path}: category {category['id']} has no name")
         if name in parents and str(category["id"]) == "0" and "0" not in used:
             continue  # Roboflow lists the project itself as category 0
         dataset.names += [name] * (name not in dataset.names)

@@ -19,7 +19,8 @@ def read_yaml(path: Path) -> Dataset:
         table = yaml.load(text_of(path), yaml.BaseLoader)  # all text, so a class may be called `no` or `01`
     except (yaml.YAMLError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
-        raise DataError(f"{path}:{mark.line + 1 if mark else 1}: not valid YAML") from None
+        problem = getattr(error, "problem", None) or "it is nested too deep, or is not text"
+        raise DataError(f"{path}:{mark.line + 1 if mark else 1}: not valid YAML: {problem}") from None
     table = {key.lower(): value for key, value in table.items()} if isinstance(table, dict) else {}
     dataset = Dataset(_names(table, path), unlabelled=_texts(table.get("unlabelled"), "unlabelled", path))
     root = (
@@ -60,7 +61,9 @@ def read_folder(folder: Path, names: Path) -> Dataset:
 
 
 def _lines(path: Path) -> list[str]:
-    return [line.strip() for line in text_of(path).splitlines() if line.strip()]
+    if not (names := [line.strip() for line in text_of(path).splitlines() if line.strip()]):
+        raise DataError(f"{path} is empty, and should name a class on each line")
+    return names
 
 
 def _texts(value: Any, key: str, path: Path) -> list[str]:

@@ -1,0 +1,106 @@
+"""Training, scoring and exporting, as programs and the command line call them."""
+
+import contextlib
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from msgspec.structs import replace
+
+from models.errors import ModelError, require_torch
+from models.trainer.data.mixture import Mixture
+from models.trainer.recipe import Source
+from models.weights.lookup import checkpoint_path, open_model
+from pipeline.cpus import allowed_cpus
+from pipeline.errors import ConfigError, PipelineError
+from pipeline.training import recipes
+
+if TYPE_CHECKING:
+    from models.trainer.training import Training
+
+PathLike = str | Path
+
+
+def prepare_training(recipe: PathLike | None, out: PathLike | None, options: Mapping[str, Any]) -> "Training":
+    checked = recipes.load(Path(recipe) if recipe else None, options)
+    with explaining("training"):
+        require_torch("training")
+        from models.trainer.training import Training
+
+        return Training(checked, Path(out or Path("results", Path(recipe or "train").stem)), allowed_cpus())
+
+
+def train(recipe: PathLike | None = None, *, out: PathLike | None = None, **options: Any) -> dict[str, Any]:
+    """`options` are a recipe's keys, and override the file's. Returns the best epoch, with its "weights"."""
+    training = prepare_training(recipe, out, options)
+    with explaining("training", PipelineError):
+        return training.run()
+
+
+def evaluate(
+    *models: PathLike,
+    data: PathLike,
+    out: PathLike = "results/eval",
+    split: str | None = None,
+    classes: Sequence[str] = (),
+    rename: Mapping[str, str | list[str] | None] | None = None,
+    size: int | None = None,
+    precision: Literal["auto", "fp32", "bf16", "int8"] = "auto",
+    confidence: float = 0.3,
+    skip_bad: bool = False,
+) -> list[dict[str, Any]]:
+    """Each model's figures."""
+    from models.trainer.evaluation.comparison import compare
+
+    if not models:
+        raise ConfigError("give at least one model to score")
+    with explaining("scoring"):
+        return compare(
+            [str(model) for model in models],
+            Mixture([Source.model_validate({"path": data, "rename": rename or {}})], skip_bad),
+            Path(out),
+            classes=[classes] if isinstance(classes, str) else classes,
+            split=split,
+            size=size,
+            precision=precision,
+            confidence=confidence,
+            cpus=allowed_cpus(),
+        )
+
+
+def export(
+    model: PathLike,
+    out: PathLike | None = None,
+    *,
+    size: int | None = None,
+    int8_data: Sequence[PathLike] = (),
+) -> Path:
+    """Writes ONNX; or, given data sets to calibrate on, an OpenVINO folder in INT8. Returns where."""
+    with explaining("exporting"):
+        require_torch("exporting")
+        from models.trainer.export import to_int8, to_onnx
+
+        opened, stem = open_model(str(checkpoint_path(str(model)))), Path(model).stem
+        opened = replace(opened, size=(size, size)) if size else opened
+        if int8_data:
+            path = Path(out or f"{stem}_int8")
+            paths = [int8_data] if isinstance(int8_data, str | Path) else int8_data
+            to_int8(
+                opened, Mixture([Source(path=Path(p)) for p in paths]).for_scoring(opened.names, "all"), path
+            )
+        else:
+            path = Path(out or "")
+            path = path if path.suffix.lower() == ".onnx" else path / f"{stem}.onnx"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            to_onnx(opened, path)
+        return path
+
+
+@contextlib.contextmanager
+def explaining(task: str, kind: type[PipelineError] = ConfigError) -> Iterator[None]:
+    try:
+        yield
+    except ModelError as error:
+        raise kind(str(error)) from None
+    except OSError as error:
+        raise PipelineError(f"{task} failed: {error.filename or 'a file'}: {error.strerror}") from None
