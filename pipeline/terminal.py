@@ -62,6 +62,10 @@ def show_progress(run: "Run") -> None:
                 status = f"{rate:.1f} frames/s, {sum(count.count for count in camera.counts)} counted"
                 if run.feeds[name].live:
                     status += f", delay {run.ledger.delay[name]:.2f} s, {camera.dropped} dropped"
+                if not camera.frames:
+                    status = (
+                        "waiting for the camera" if run.feeds[name].live else "starting; a first run compiles"
+                    )
                 bars.update(tasks[name], completed=run.ledger.position[name], status=status)
                 if bars.disable:
                     messages.print(f"{name}: at {run.ledger.position[name]:.0f} s, {status}")

@@ -64,7 +64,9 @@ def _tile(
     truth: np.ndarray | None = None,
 ) -> np.ndarray:
     gain = TILE / max(rgb.shape[:2])
-    tile: np.ndarray = cv2.warpAffine(rgb[..., ::-1], np.eye(2, 3) * gain, (TILE, TILE))
+    tile: np.ndarray = cv2.warpAffine(
+        rgb[..., ::-1], np.eye(2, 3) * gain, (TILE, round(len(rgb) * gain) or 1)
+    )
     for left, top, right, bottom in () if truth is None else (truth * gain).round().astype(int).tolist():
         cv2.rectangle(tile, (left, top), (right, bottom), (255, 255, 255))
     shown = sv.Detections(boxes * gain, class_id=classes)
@@ -74,6 +76,9 @@ def _tile(
 
 def _write_sheet(tiles: list[np.ndarray], path: Path) -> None:
     columns = min(4, len(tiles))
-    tiles = tiles + [np.zeros_like(tiles[0])] * (-len(tiles) % columns)
-    sheet = np.vstack([np.hstack(tiles[start : start + columns]) for start in range(0, len(tiles), columns)])
+    height = max(len(tile) for tile in tiles)
+    sheet = np.zeros((math.ceil(len(tiles) / columns) * height, columns * TILE, 3), np.uint8)
+    for number, tile in enumerate(tiles):
+        row, column = divmod(number, columns)
+        sheet[row * height :, column * TILE :][: len(tile), :TILE] = tile
     path.write_bytes(cv2.imencode(".jpg", sheet)[1].tobytes())

@@ -107,7 +107,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="9" name="Constant_417237" type="Const" version="opset1">
+		<layer id="9" name="Constant_417243" type="Const" version="opset1">
 			<data element_type="i8" shape="32, 3, 3, 3" offset="40" size="864" />
 			<output>
 				<port id="0" precision="I8">
@@ -118,7 +118,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="10" name="Convert_417238" type="Convert" version="opset1">
+		<layer id="10" name="Convert_417244" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -137,7 +137,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="11" name="Constant_417239" type="Const" version="opset1">
+		<layer id="11" name="Constant_417245" type="Const" version="opset1">
 			<data element_type="f32" shape="32, 1, 1, 1" offset="904" size="128" />
 			<output>
 				<port id="0" precision="FP32">
@@ -299,7 +299,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="22" name="Constant_417241" type="Const" version="opset1">
+		<layer id="22" name="Constant_417247" type="Const" version="opset1">
 			<data element_type="i8" shape="32, 32, 3, 3" offset="1164" size="9216" />
 			<output>
 				<port id="0" precision="I8">
@@ -310,7 +310,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="23" name="Convert_417242" type="Convert" version="opset1">
+		<layer id="23" name="Convert_417248" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -329,7 +329,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="24" name="Constant_417243" type="Const" version="opset1">
+		<layer id="24" name="Constant_417249" type="Const" version="opset1">
 			<data element_type="f32" shape="32, 1, 1, 1" offset="10380" size="128" />
 			<output>
 				<port id="0" precision="FP32">
@@ -491,7 +491,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="35" name="Constant_417245" type="Const" version="opset1">
+		<layer id="35" name="Constant_417251" type="Const" version="opset1">
 			<data element_type="i8" shape="32, 32, 1, 1" offset="10640" size="1024" />
 			<output>
 				<port id="0" precision="I8">
@@ -502,7 +502,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="36" name="Convert_417246" type="Convert" version="opset1">
+		<layer id="36" name="Convert_417252" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -521,7 +521,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="37" name="Constant_417247" type="Const" version="opset1">
+		<layer id="37" name="Constant_417253" type="Const" version="opset1">
 			<data element_type="f32" shape="32, 1, 1, 1" offset="11664" size="128" />
 			<output>
 				<port id="0" precision="FP32">
@@ -683,7 +683,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="48" name="Constant_417249" type="Const" version="opset1">
+		<layer id="48" name="Constant_417255" type="Const" version="opset1">
 			<data element_type="i8" shape="96, 32, 3, 3" offset="11924" size="27648" />
 			<output>
 				<port id="0" precision="I8">
@@ -694,7 +694,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="49" name="Convert_417250" type="Convert" version="opset1">
+		<layer id="49" name="Convert_417256" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -713,7 +713,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="50" name="Constant_417251" type="Const" version="opset1">
+		<layer id="50" name="Constant_417257" type="Const" version="opset1">
 			<data element_type="f32" shape="96, 1, 1, 1" offset="39572" size="384" />
 			<output>
 				<port id="0" precision="FP32">
@@ -875,7 +875,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="61" name="Constant_417253" type="Const" version="opset1">
+		<layer id="61" name="Constant_417259" type="Const" version="opset1">
 			<data element_type="i8" shape="64, 96, 1, 1" offset="40344" size="6144" />
 			<output>
 				<port id="0" precision="I8">
@@ -886,7 +886,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="62" name="Convert_417254" type="Convert" version="opset1">
+		<layer id="62" name="Convert_417260" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -905,7 +905,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="63" name="Constant_417255" type="Const" version="opset1">
+		<layer id="63" name="Constant_417261" type="Const" version="opset1">
 			<data element_type="f32" shape="64, 1, 1, 1" offset="46488" size="256" />
 			<output>
 				<port id="0" precision="FP32">
@@ -1067,7 +1067,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="74" name="Constant_417257" type="Const" version="opset1">
+		<layer id="74" name="Constant_417263" type="Const" version="opset1">
 			<data element_type="i8" shape="64, 1, 1, 5, 5" offset="47004" size="1600" />
 			<output>
 				<port id="0" precision="I8">
@@ -1079,7 +1079,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="75" name="Convert_417258" type="Convert" version="opset1">
+		<layer id="75" name="Convert_417264" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -1100,7 +1100,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="76" name="Constant_417259" type="Const" version="opset1">
+		<layer id="76" name="Constant_417265" type="Const" version="opset1">
 			<data element_type="f32" shape="64, 1, 1, 1, 1" offset="48604" size="256" />
 			<output>
 				<port id="0" precision="FP32">
@@ -1249,7 +1249,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="86" name="Constant_417261" type="Const" version="opset1">
+		<layer id="86" name="Constant_417267" type="Const" version="opset1">
 			<data element_type="i8" shape="192, 64, 1, 1" offset="49124" size="12288" />
 			<output>
 				<port id="0" precision="I8">
@@ -1260,7 +1260,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="87" name="Convert_417262" type="Convert" version="opset1">
+		<layer id="87" name="Convert_417268" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -1279,7 +1279,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="88" name="Constant_417263" type="Const" version="opset1">
+		<layer id="88" name="Constant_417269" type="Const" version="opset1">
 			<data element_type="f32" shape="192, 1, 1, 1" offset="61412" size="768" />
 			<output>
 				<port id="0" precision="FP32">
@@ -1481,7 +1481,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="99" name="Constant_417265" type="Const" version="opset1">
+		<layer id="99" name="Constant_417271" type="Const" version="opset1">
 			<data element_type="i8" shape="192, 1, 1, 5, 5" offset="64484" size="4800" />
 			<output>
 				<port id="0" precision="I8">
@@ -1493,7 +1493,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="100" name="Convert_417266" type="Convert" version="opset1">
+		<layer id="100" name="Convert_417272" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -1514,7 +1514,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="101" name="Constant_417267" type="Const" version="opset1">
+		<layer id="101" name="Constant_417273" type="Const" version="opset1">
 			<data element_type="f32" shape="192, 1, 1, 1, 1" offset="69284" size="768" />
 			<output>
 				<port id="0" precision="FP32">
@@ -1681,7 +1681,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="112" name="Constant_417269" type="Const" version="opset1">
+		<layer id="112" name="Constant_417275" type="Const" version="opset1">
 			<data element_type="i8" shape="96, 192, 1, 1" offset="70824" size="18432" />
 			<output>
 				<port id="0" precision="I8">
@@ -1692,7 +1692,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="113" name="Convert_417270" type="Convert" version="opset1">
+		<layer id="113" name="Convert_417276" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -1711,7 +1711,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="114" name="Constant_417271" type="Const" version="opset1">
+		<layer id="114" name="Constant_417277" type="Const" version="opset1">
 			<data element_type="f32" shape="96, 1, 1, 1" offset="89256" size="384" />
 			<output>
 				<port id="0" precision="FP32">
@@ -1855,7 +1855,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="124" name="Constant_417273" type="Const" version="opset1">
+		<layer id="124" name="Constant_417279" type="Const" version="opset1">
 			<data element_type="i8" shape="192, 96, 1, 1" offset="90032" size="18432" />
 			<output>
 				<port id="0" precision="I8">
@@ -1866,7 +1866,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="125" name="Convert_417274" type="Convert" version="opset1">
+		<layer id="125" name="Convert_417280" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -1885,7 +1885,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="126" name="Constant_417275" type="Const" version="opset1">
+		<layer id="126" name="Constant_417281" type="Const" version="opset1">
 			<data element_type="f32" shape="192, 1, 1, 1" offset="108464" size="768" />
 			<output>
 				<port id="0" precision="FP32">
@@ -2087,7 +2087,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="137" name="Constant_417277" type="Const" version="opset1">
+		<layer id="137" name="Constant_417283" type="Const" version="opset1">
 			<data element_type="i8" shape="192, 1, 1, 3, 3" offset="110768" size="1728" />
 			<output>
 				<port id="0" precision="I8">
@@ -2099,7 +2099,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="138" name="Convert_417278" type="Convert" version="opset1">
+		<layer id="138" name="Convert_417284" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -2120,7 +2120,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="139" name="Constant_417279" type="Const" version="opset1">
+		<layer id="139" name="Constant_417285" type="Const" version="opset1">
 			<data element_type="f32" shape="192, 1, 1, 1, 1" offset="112496" size="768" />
 			<output>
 				<port id="0" precision="FP32">
@@ -2287,7 +2287,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="150" name="Constant_417281" type="Const" version="opset1">
+		<layer id="150" name="Constant_417287" type="Const" version="opset1">
 			<data element_type="i8" shape="96, 192, 1, 1" offset="114036" size="18432" />
 			<output>
 				<port id="0" precision="I8">
@@ -2298,7 +2298,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="151" name="Convert_417282" type="Convert" version="opset1">
+		<layer id="151" name="Convert_417288" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -2317,7 +2317,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="152" name="Constant_417283" type="Const" version="opset1">
+		<layer id="152" name="Constant_417289" type="Const" version="opset1">
 			<data element_type="f32" shape="96, 1, 1, 1" offset="132468" size="384" />
 			<output>
 				<port id="0" precision="FP32">
@@ -2533,7 +2533,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="168" name="Constant_417285" type="Const" version="opset1">
+		<layer id="168" name="Constant_417291" type="Const" version="opset1">
 			<data element_type="i8" shape="192, 96, 1, 1" offset="133252" size="18432" />
 			<output>
 				<port id="0" precision="I8">
@@ -2544,7 +2544,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="169" name="Convert_417286" type="Convert" version="opset1">
+		<layer id="169" name="Convert_417292" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -2563,7 +2563,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="170" name="Constant_417287" type="Const" version="opset1">
+		<layer id="170" name="Constant_417293" type="Const" version="opset1">
 			<data element_type="f32" shape="192, 1, 1, 1" offset="151684" size="768" />
 			<output>
 				<port id="0" precision="FP32">
@@ -2765,7 +2765,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="181" name="Constant_417289" type="Const" version="opset1">
+		<layer id="181" name="Constant_417295" type="Const" version="opset1">
 			<data element_type="i8" shape="192, 1, 1, 3, 3" offset="153988" size="1728" />
 			<output>
 				<port id="0" precision="I8">
@@ -2777,7 +2777,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="182" name="Convert_417290" type="Convert" version="opset1">
+		<layer id="182" name="Convert_417296" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -2798,7 +2798,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="183" name="Constant_417291" type="Const" version="opset1">
+		<layer id="183" name="Constant_417297" type="Const" version="opset1">
 			<data element_type="f32" shape="192, 1, 1, 1, 1" offset="155716" size="768" />
 			<output>
 				<port id="0" precision="FP32">
@@ -2965,7 +2965,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="194" name="Constant_417293" type="Const" version="opset1">
+		<layer id="194" name="Constant_417299" type="Const" version="opset1">
 			<data element_type="i8" shape="96, 192, 1, 1" offset="157256" size="18432" />
 			<output>
 				<port id="0" precision="I8">
@@ -2976,7 +2976,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="195" name="Convert_417294" type="Convert" version="opset1">
+		<layer id="195" name="Convert_417300" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -2995,7 +2995,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="196" name="Constant_417295" type="Const" version="opset1">
+		<layer id="196" name="Constant_417301" type="Const" version="opset1">
 			<data element_type="f32" shape="96, 1, 1, 1" offset="175688" size="384" />
 			<output>
 				<port id="0" precision="FP32">
@@ -3211,7 +3211,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="212" name="Constant_417297" type="Const" version="opset1">
+		<layer id="212" name="Constant_417303" type="Const" version="opset1">
 			<data element_type="i8" shape="192, 96, 1, 1" offset="176472" size="18432" />
 			<output>
 				<port id="0" precision="I8">
@@ -3222,7 +3222,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="213" name="Convert_417298" type="Convert" version="opset1">
+		<layer id="213" name="Convert_417304" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -3241,7 +3241,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="214" name="Constant_417299" type="Const" version="opset1">
+		<layer id="214" name="Constant_417305" type="Const" version="opset1">
 			<data element_type="f32" shape="192, 1, 1, 1" offset="194904" size="768" />
 			<output>
 				<port id="0" precision="FP32">
@@ -3443,7 +3443,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="225" name="Constant_417301" type="Const" version="opset1">
+		<layer id="225" name="Constant_417307" type="Const" version="opset1">
 			<data element_type="i8" shape="192, 1, 1, 3, 3" offset="197208" size="1728" />
 			<output>
 				<port id="0" precision="I8">
@@ -3455,7 +3455,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="226" name="Convert_417302" type="Convert" version="opset1">
+		<layer id="226" name="Convert_417308" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -3476,7 +3476,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="227" name="Constant_417303" type="Const" version="opset1">
+		<layer id="227" name="Constant_417309" type="Const" version="opset1">
 			<data element_type="f32" shape="192, 1, 1, 1, 1" offset="198936" size="768" />
 			<output>
 				<port id="0" precision="FP32">
@@ -3643,7 +3643,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="238" name="Constant_417305" type="Const" version="opset1">
+		<layer id="238" name="Constant_417311" type="Const" version="opset1">
 			<data element_type="i8" shape="96, 192, 1, 1" offset="200476" size="18432" />
 			<output>
 				<port id="0" precision="I8">
@@ -3654,7 +3654,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="239" name="Convert_417306" type="Convert" version="opset1">
+		<layer id="239" name="Convert_417312" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -3673,7 +3673,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="240" name="Constant_417307" type="Const" version="opset1">
+		<layer id="240" name="Constant_417313" type="Const" version="opset1">
 			<data element_type="f32" shape="96, 1, 1, 1" offset="218908" size="384" />
 			<output>
 				<port id="0" precision="FP32">
@@ -3889,7 +3889,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="256" name="Constant_417309" type="Const" version="opset1">
+		<layer id="256" name="Constant_417315" type="Const" version="opset1">
 			<data element_type="i8" shape="192, 96, 1, 1" offset="219692" size="18432" />
 			<output>
 				<port id="0" precision="I8">
@@ -3900,7 +3900,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="257" name="Convert_417310" type="Convert" version="opset1">
+		<layer id="257" name="Convert_417316" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -3919,7 +3919,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="258" name="Constant_417311" type="Const" version="opset1">
+		<layer id="258" name="Constant_417317" type="Const" version="opset1">
 			<data element_type="f32" shape="192, 1, 1, 1" offset="238124" size="768" />
 			<output>
 				<port id="0" precision="FP32">
@@ -4121,7 +4121,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="269" name="Constant_417313" type="Const" version="opset1">
+		<layer id="269" name="Constant_417319" type="Const" version="opset1">
 			<data element_type="i8" shape="192, 1, 1, 3, 3" offset="240428" size="1728" />
 			<output>
 				<port id="0" precision="I8">
@@ -4133,7 +4133,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="270" name="Convert_417314" type="Convert" version="opset1">
+		<layer id="270" name="Convert_417320" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -4154,7 +4154,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="271" name="Constant_417315" type="Const" version="opset1">
+		<layer id="271" name="Constant_417321" type="Const" version="opset1">
 			<data element_type="f32" shape="192, 1, 1, 1, 1" offset="242156" size="768" />
 			<output>
 				<port id="0" precision="FP32">
@@ -4321,7 +4321,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="282" name="Constant_417317" type="Const" version="opset1">
+		<layer id="282" name="Constant_417323" type="Const" version="opset1">
 			<data element_type="i8" shape="96, 192, 1, 1" offset="243696" size="18432" />
 			<output>
 				<port id="0" precision="I8">
@@ -4332,7 +4332,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="283" name="Convert_417318" type="Convert" version="opset1">
+		<layer id="283" name="Convert_417324" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -4351,7 +4351,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="284" name="Constant_417319" type="Const" version="opset1">
+		<layer id="284" name="Constant_417325" type="Const" version="opset1">
 			<data element_type="f32" shape="96, 1, 1, 1" offset="262128" size="384" />
 			<output>
 				<port id="0" precision="FP32">
@@ -4567,7 +4567,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="300" name="Constant_417321" type="Const" version="opset1">
+		<layer id="300" name="Constant_417327" type="Const" version="opset1">
 			<data element_type="i8" shape="96, 1, 1, 3, 3" offset="262912" size="864" />
 			<output>
 				<port id="0" precision="I8">
@@ -4579,7 +4579,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="301" name="Convert_417322" type="Convert" version="opset1">
+		<layer id="301" name="Convert_417328" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -4600,7 +4600,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="302" name="Constant_417323" type="Const" version="opset1">
+		<layer id="302" name="Constant_417329" type="Const" version="opset1">
 			<data element_type="f32" shape="96, 1, 1, 1, 1" offset="263776" size="384" />
 			<output>
 				<port id="0" precision="FP32">
@@ -4749,7 +4749,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="312" name="Constant_417325" type="Const" version="opset1">
+		<layer id="312" name="Constant_417331" type="Const" version="opset1">
 			<data element_type="i8" shape="384, 96, 1, 1" offset="264552" size="36864" />
 			<output>
 				<port id="0" precision="I8">
@@ -4760,7 +4760,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="313" name="Convert_417326" type="Convert" version="opset1">
+		<layer id="313" name="Convert_417332" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -4779,7 +4779,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="314" name="Constant_417327" type="Const" version="opset1">
+		<layer id="314" name="Constant_417333" type="Const" version="opset1">
 			<data element_type="f32" shape="384, 1, 1, 1" offset="301416" size="1536" />
 			<output>
 				<port id="0" precision="FP32">
@@ -4941,7 +4941,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="325" name="Constant_417329" type="Const" version="opset1">
+		<layer id="325" name="Constant_417335" type="Const" version="opset1">
 			<data element_type="i8" shape="96, 384, 1, 1" offset="304492" size="36864" />
 			<output>
 				<port id="0" precision="I8">
@@ -4952,7 +4952,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="326" name="Convert_417330" type="Convert" version="opset1">
+		<layer id="326" name="Convert_417336" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -4971,7 +4971,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="327" name="Constant_417331" type="Const" version="opset1">
+		<layer id="327" name="Constant_417337" type="Const" version="opset1">
 			<data element_type="f32" shape="96, 1, 1, 1" offset="341356" size="384" />
 			<output>
 				<port id="0" precision="FP32">
@@ -5187,7 +5187,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="343" name="Constant_417333" type="Const" version="opset1">
+		<layer id="343" name="Constant_417339" type="Const" version="opset1">
 			<data element_type="i8" shape="96, 1, 1, 3, 3" offset="342140" size="864" />
 			<output>
 				<port id="0" precision="I8">
@@ -5199,7 +5199,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="344" name="Convert_417334" type="Convert" version="opset1">
+		<layer id="344" name="Convert_417340" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -5220,7 +5220,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="345" name="Constant_417335" type="Const" version="opset1">
+		<layer id="345" name="Constant_417341" type="Const" version="opset1">
 			<data element_type="f32" shape="96, 1, 1, 1, 1" offset="343004" size="384" />
 			<output>
 				<port id="0" precision="FP32">
@@ -5369,7 +5369,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="355" name="Constant_417337" type="Const" version="opset1">
+		<layer id="355" name="Constant_417343" type="Const" version="opset1">
 			<data element_type="i8" shape="576, 96, 1, 1" offset="343780" size="55296" />
 			<output>
 				<port id="0" precision="I8">
@@ -5380,7 +5380,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="356" name="Convert_417338" type="Convert" version="opset1">
+		<layer id="356" name="Convert_417344" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -5399,7 +5399,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="357" name="Constant_417339" type="Const" version="opset1">
+		<layer id="357" name="Constant_417345" type="Const" version="opset1">
 			<data element_type="f32" shape="576, 1, 1, 1" offset="399076" size="2304" />
 			<output>
 				<port id="0" precision="FP32">
@@ -5601,7 +5601,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="368" name="Constant_417341" type="Const" version="opset1">
+		<layer id="368" name="Constant_417347" type="Const" version="opset1">
 			<data element_type="i8" shape="576, 1, 1, 3, 3" offset="408292" size="5184" />
 			<output>
 				<port id="0" precision="I8">
@@ -5613,7 +5613,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="369" name="Convert_417342" type="Convert" version="opset1">
+		<layer id="369" name="Convert_417348" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -5634,7 +5634,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="370" name="Constant_417343" type="Const" version="opset1">
+		<layer id="370" name="Constant_417349" type="Const" version="opset1">
 			<data element_type="f32" shape="576, 1, 1, 1, 1" offset="413476" size="2304" />
 			<output>
 				<port id="0" precision="FP32">
@@ -5801,7 +5801,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="381" name="Constant_417345" type="Const" version="opset1">
+		<layer id="381" name="Constant_417351" type="Const" version="opset1">
 			<data element_type="i8" shape="128, 576, 1, 1" offset="418088" size="73728" />
 			<output>
 				<port id="0" precision="I8">
@@ -5812,7 +5812,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="382" name="Convert_417346" type="Convert" version="opset1">
+		<layer id="382" name="Convert_417352" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -5831,7 +5831,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="383" name="Constant_417347" type="Const" version="opset1">
+		<layer id="383" name="Constant_417353" type="Const" version="opset1">
 			<data element_type="f32" shape="128, 1, 1, 1" offset="491816" size="512" />
 			<output>
 				<port id="0" precision="FP32">
@@ -5975,7 +5975,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="393" name="Constant_417349" type="Const" version="opset1">
+		<layer id="393" name="Constant_417355" type="Const" version="opset1">
 			<data element_type="i8" shape="128, 1, 1, 5, 5" offset="492848" size="3200" />
 			<output>
 				<port id="0" precision="I8">
@@ -5987,7 +5987,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="394" name="Convert_417350" type="Convert" version="opset1">
+		<layer id="394" name="Convert_417356" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -6008,7 +6008,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="395" name="Constant_417351" type="Const" version="opset1">
+		<layer id="395" name="Constant_417357" type="Const" version="opset1">
 			<data element_type="f32" shape="128, 1, 1, 1, 1" offset="496048" size="512" />
 			<output>
 				<port id="0" precision="FP32">
@@ -6157,7 +6157,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="405" name="Constant_417353" type="Const" version="opset1">
+		<layer id="405" name="Constant_417359" type="Const" version="opset1">
 			<data element_type="i8" shape="512, 128, 1, 1" offset="497080" size="65536" />
 			<output>
 				<port id="0" precision="I8">
@@ -6168,7 +6168,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="406" name="Convert_417354" type="Convert" version="opset1">
+		<layer id="406" name="Convert_417360" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -6187,7 +6187,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="407" name="Constant_417355" type="Const" version="opset1">
+		<layer id="407" name="Constant_417361" type="Const" version="opset1">
 			<data element_type="f32" shape="512, 1, 1, 1" offset="562616" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
@@ -6389,7 +6389,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="418" name="Constant_417357" type="Const" version="opset1">
+		<layer id="418" name="Constant_417363" type="Const" version="opset1">
 			<data element_type="i8" shape="512, 1, 1, 5, 5" offset="570808" size="12800" />
 			<output>
 				<port id="0" precision="I8">
@@ -6401,7 +6401,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="419" name="Convert_417358" type="Convert" version="opset1">
+		<layer id="419" name="Convert_417364" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -6422,7 +6422,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="420" name="Constant_417359" type="Const" version="opset1">
+		<layer id="420" name="Constant_417365" type="Const" version="opset1">
 			<data element_type="f32" shape="512, 1, 1, 1, 1" offset="583608" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
@@ -6589,7 +6589,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="431" name="Constant_417361" type="Const" version="opset1">
+		<layer id="431" name="Constant_417367" type="Const" version="opset1">
 			<data element_type="i8" shape="128, 512, 1, 1" offset="587708" size="65536" />
 			<output>
 				<port id="0" precision="I8">
@@ -6600,7 +6600,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="432" name="Convert_417362" type="Convert" version="opset1">
+		<layer id="432" name="Convert_417368" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -6619,7 +6619,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="433" name="Constant_417363" type="Const" version="opset1">
+		<layer id="433" name="Constant_417369" type="Const" version="opset1">
 			<data element_type="f32" shape="128, 1, 1, 1" offset="653244" size="512" />
 			<output>
 				<port id="0" precision="FP32">
@@ -6835,7 +6835,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="449" name="Constant_417365" type="Const" version="opset1">
+		<layer id="449" name="Constant_417371" type="Const" version="opset1">
 			<data element_type="i8" shape="512, 128, 1, 1" offset="654284" size="65536" />
 			<output>
 				<port id="0" precision="I8">
@@ -6846,7 +6846,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="450" name="Convert_417366" type="Convert" version="opset1">
+		<layer id="450" name="Convert_417372" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -6865,7 +6865,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="451" name="Constant_417367" type="Const" version="opset1">
+		<layer id="451" name="Constant_417373" type="Const" version="opset1">
 			<data element_type="f32" shape="512, 1, 1, 1" offset="719820" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
@@ -7067,7 +7067,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="462" name="Constant_417369" type="Const" version="opset1">
+		<layer id="462" name="Constant_417375" type="Const" version="opset1">
 			<data element_type="i8" shape="512, 1, 1, 5, 5" offset="728012" size="12800" />
 			<output>
 				<port id="0" precision="I8">
@@ -7079,7 +7079,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="463" name="Convert_417370" type="Convert" version="opset1">
+		<layer id="463" name="Convert_417376" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -7100,7 +7100,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="464" name="Constant_417371" type="Const" version="opset1">
+		<layer id="464" name="Constant_417377" type="Const" version="opset1">
 			<data element_type="f32" shape="512, 1, 1, 1, 1" offset="740812" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
@@ -7267,7 +7267,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="475" name="Constant_417373" type="Const" version="opset1">
+		<layer id="475" name="Constant_417379" type="Const" version="opset1">
 			<data element_type="i8" shape="128, 512, 1, 1" offset="744912" size="65536" />
 			<output>
 				<port id="0" precision="I8">
@@ -7278,7 +7278,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="476" name="Convert_417374" type="Convert" version="opset1">
+		<layer id="476" name="Convert_417380" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -7297,7 +7297,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="477" name="Constant_417375" type="Const" version="opset1">
+		<layer id="477" name="Constant_417381" type="Const" version="opset1">
 			<data element_type="f32" shape="128, 1, 1, 1" offset="810448" size="512" />
 			<output>
 				<port id="0" precision="FP32">
@@ -7513,7 +7513,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="493" name="Constant_417377" type="Const" version="opset1">
+		<layer id="493" name="Constant_417383" type="Const" version="opset1">
 			<data element_type="i8" shape="384, 128, 1, 1" offset="811488" size="49152" />
 			<output>
 				<port id="0" precision="I8">
@@ -7524,7 +7524,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="494" name="Convert_417378" type="Convert" version="opset1">
+		<layer id="494" name="Convert_417384" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -7543,7 +7543,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="495" name="Constant_417379" type="Const" version="opset1">
+		<layer id="495" name="Constant_417385" type="Const" version="opset1">
 			<data element_type="f32" shape="384, 1, 1, 1" offset="860640" size="1536" />
 			<output>
 				<port id="0" precision="FP32">
@@ -7745,7 +7745,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="506" name="Constant_417381" type="Const" version="opset1">
+		<layer id="506" name="Constant_417387" type="Const" version="opset1">
 			<data element_type="i8" shape="384, 1, 1, 5, 5" offset="866784" size="9600" />
 			<output>
 				<port id="0" precision="I8">
@@ -7757,7 +7757,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="507" name="Convert_417382" type="Convert" version="opset1">
+		<layer id="507" name="Convert_417388" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -7778,7 +7778,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="508" name="Constant_417383" type="Const" version="opset1">
+		<layer id="508" name="Constant_417389" type="Const" version="opset1">
 			<data element_type="f32" shape="384, 1, 1, 1, 1" offset="876384" size="1536" />
 			<output>
 				<port id="0" precision="FP32">
@@ -7945,7 +7945,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="519" name="Constant_417385" type="Const" version="opset1">
+		<layer id="519" name="Constant_417391" type="Const" version="opset1">
 			<data element_type="i8" shape="128, 384, 1, 1" offset="879460" size="49152" />
 			<output>
 				<port id="0" precision="I8">
@@ -7956,7 +7956,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="520" name="Convert_417386" type="Convert" version="opset1">
+		<layer id="520" name="Convert_417392" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -7975,7 +7975,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="521" name="Constant_417387" type="Const" version="opset1">
+		<layer id="521" name="Constant_417393" type="Const" version="opset1">
 			<data element_type="f32" shape="128, 1, 1, 1" offset="928612" size="512" />
 			<output>
 				<port id="0" precision="FP32">
@@ -8191,7 +8191,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="537" name="Constant_417389" type="Const" version="opset1">
+		<layer id="537" name="Constant_417395" type="Const" version="opset1">
 			<data element_type="i8" shape="512, 128, 1, 1" offset="929652" size="65536" />
 			<output>
 				<port id="0" precision="I8">
@@ -8202,7 +8202,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="538" name="Convert_417390" type="Convert" version="opset1">
+		<layer id="538" name="Convert_417396" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -8221,7 +8221,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="539" name="Constant_417391" type="Const" version="opset1">
+		<layer id="539" name="Constant_417397" type="Const" version="opset1">
 			<data element_type="f32" shape="512, 1, 1, 1" offset="995188" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
@@ -8423,7 +8423,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="550" name="Constant_417393" type="Const" version="opset1">
+		<layer id="550" name="Constant_417399" type="Const" version="opset1">
 			<data element_type="i8" shape="512, 1, 1, 3, 3" offset="1003380" size="4608" />
 			<output>
 				<port id="0" precision="I8">
@@ -8435,7 +8435,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="551" name="Convert_417394" type="Convert" version="opset1">
+		<layer id="551" name="Convert_417400" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -8456,7 +8456,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="552" name="Constant_417395" type="Const" version="opset1">
+		<layer id="552" name="Constant_417401" type="Const" version="opset1">
 			<data element_type="f32" shape="512, 1, 1, 1, 1" offset="1007988" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
@@ -8623,7 +8623,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="563" name="Constant_417397" type="Const" version="opset1">
+		<layer id="563" name="Constant_417403" type="Const" version="opset1">
 			<data element_type="i8" shape="128, 512, 1, 1" offset="1012088" size="65536" />
 			<output>
 				<port id="0" precision="I8">
@@ -8634,7 +8634,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="564" name="Convert_417398" type="Convert" version="opset1">
+		<layer id="564" name="Convert_417404" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -8653,7 +8653,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="565" name="Constant_417399" type="Const" version="opset1">
+		<layer id="565" name="Constant_417405" type="Const" version="opset1">
 			<data element_type="f32" shape="128, 1, 1, 1" offset="1077624" size="512" />
 			<output>
 				<port id="0" precision="FP32">
@@ -8869,7 +8869,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="581" name="Constant_417401" type="Const" version="opset1">
+		<layer id="581" name="Constant_417407" type="Const" version="opset1">
 			<data element_type="i8" shape="512, 128, 1, 1" offset="1078664" size="65536" />
 			<output>
 				<port id="0" precision="I8">
@@ -8880,7 +8880,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="582" name="Convert_417402" type="Convert" version="opset1">
+		<layer id="582" name="Convert_417408" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -8899,7 +8899,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="583" name="Constant_417403" type="Const" version="opset1">
+		<layer id="583" name="Constant_417409" type="Const" version="opset1">
 			<data element_type="f32" shape="512, 1, 1, 1" offset="1144200" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
@@ -9101,7 +9101,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="594" name="Constant_417405" type="Const" version="opset1">
+		<layer id="594" name="Constant_417411" type="Const" version="opset1">
 			<data element_type="i8" shape="512, 1, 1, 3, 3" offset="1152392" size="4608" />
 			<output>
 				<port id="0" precision="I8">
@@ -9113,7 +9113,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="595" name="Convert_417406" type="Convert" version="opset1">
+		<layer id="595" name="Convert_417412" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -9134,7 +9134,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="596" name="Constant_417407" type="Const" version="opset1">
+		<layer id="596" name="Constant_417413" type="Const" version="opset1">
 			<data element_type="f32" shape="512, 1, 1, 1, 1" offset="1157000" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
@@ -9301,7 +9301,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="607" name="Constant_417409" type="Const" version="opset1">
+		<layer id="607" name="Constant_417415" type="Const" version="opset1">
 			<data element_type="i8" shape="128, 512, 1, 1" offset="1161100" size="65536" />
 			<output>
 				<port id="0" precision="I8">
@@ -9312,7 +9312,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="608" name="Convert_417410" type="Convert" version="opset1">
+		<layer id="608" name="Convert_417416" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -9331,7 +9331,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="609" name="Constant_417411" type="Const" version="opset1">
+		<layer id="609" name="Constant_417417" type="Const" version="opset1">
 			<data element_type="f32" shape="128, 1, 1, 1" offset="1226636" size="512" />
 			<output>
 				<port id="0" precision="FP32">
@@ -9547,7 +9547,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="625" name="Constant_417413" type="Const" version="opset1">
+		<layer id="625" name="Constant_417419" type="Const" version="opset1">
 			<data element_type="i8" shape="96, 128, 1, 1" offset="1227676" size="12288" />
 			<output>
 				<port id="0" precision="I8">
@@ -9558,7 +9558,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="626" name="Convert_417414" type="Convert" version="opset1">
+		<layer id="626" name="Convert_417420" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -9577,7 +9577,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="627" name="Constant_417415" type="Const" version="opset1">
+		<layer id="627" name="Constant_417421" type="Const" version="opset1">
 			<data element_type="f32" shape="96, 1, 1, 1" offset="1239964" size="384" />
 			<output>
 				<port id="0" precision="FP32">
@@ -9841,7 +9841,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="646" name="Constant_417417" type="Const" version="opset1">
+		<layer id="646" name="Constant_417423" type="Const" version="opset1">
 			<data element_type="i8" shape="48, 192, 1, 1" offset="1240752" size="9216" />
 			<output>
 				<port id="0" precision="I8">
@@ -9852,7 +9852,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="647" name="Convert_417418" type="Convert" version="opset1">
+		<layer id="647" name="Convert_417424" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -9871,7 +9871,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="648" name="Constant_417419" type="Const" version="opset1">
+		<layer id="648" name="Constant_417425" type="Const" version="opset1">
 			<data element_type="f32" shape="48, 1, 1, 1" offset="1249968" size="192" />
 			<output>
 				<port id="0" precision="FP32">
@@ -10033,7 +10033,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="659" name="Constant_417421" type="Const" version="opset1">
+		<layer id="659" name="Constant_417427" type="Const" version="opset1">
 			<data element_type="i8" shape="48, 48, 1, 1" offset="1250356" size="2304" />
 			<output>
 				<port id="0" precision="I8">
@@ -10044,7 +10044,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="660" name="Convert_417422" type="Convert" version="opset1">
+		<layer id="660" name="Convert_417428" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -10063,7 +10063,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="661" name="Constant_417423" type="Const" version="opset1">
+		<layer id="661" name="Constant_417429" type="Const" version="opset1">
 			<data element_type="f32" shape="48, 1, 1, 1" offset="1252660" size="192" />
 			<output>
 				<port id="0" precision="FP32">
@@ -10225,7 +10225,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="672" name="Constant_417425" type="Const" version="opset1">
+		<layer id="672" name="Constant_417431" type="Const" version="opset1">
 			<data element_type="i8" shape="48, 48, 3, 3" offset="1253048" size="20736" />
 			<output>
 				<port id="0" precision="I8">
@@ -10236,7 +10236,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="673" name="Convert_417426" type="Convert" version="opset1">
+		<layer id="673" name="Convert_417432" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -10255,7 +10255,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="674" name="Constant_417427" type="Const" version="opset1">
+		<layer id="674" name="Constant_417433" type="Const" version="opset1">
 			<data element_type="f32" shape="48, 1, 1, 1" offset="1273784" size="192" />
 			<output>
 				<port id="0" precision="FP32">
@@ -10417,7 +10417,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="685" name="Constant_417429" type="Const" version="opset1">
+		<layer id="685" name="Constant_417435" type="Const" version="opset1">
 			<data element_type="i8" shape="48, 192, 1, 1" offset="1274172" size="9216" />
 			<output>
 				<port id="0" precision="I8">
@@ -10428,7 +10428,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="686" name="Convert_417430" type="Convert" version="opset1">
+		<layer id="686" name="Convert_417436" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -10447,7 +10447,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="687" name="Constant_417431" type="Const" version="opset1">
+		<layer id="687" name="Constant_417437" type="Const" version="opset1">
 			<data element_type="f32" shape="48, 1, 1, 1" offset="1283388" size="192" />
 			<output>
 				<port id="0" precision="FP32">
@@ -10634,7 +10634,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="699" name="Constant_417433" type="Const" version="opset1">
+		<layer id="699" name="Constant_417439" type="Const" version="opset1">
 			<data element_type="i8" shape="96, 96, 1, 1" offset="1283772" size="9216" />
 			<output>
 				<port id="0" precision="I8">
@@ -10645,7 +10645,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="700" name="Convert_417434" type="Convert" version="opset1">
+		<layer id="700" name="Convert_417440" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -10664,7 +10664,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="701" name="Constant_417435" type="Const" version="opset1">
+		<layer id="701" name="Constant_417441" type="Const" version="opset1">
 			<data element_type="f32" shape="96, 1, 1, 1" offset="1292988" size="384" />
 			<output>
 				<port id="0" precision="FP32">
@@ -10826,7 +10826,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="712" name="Constant_417437" type="Const" version="opset1">
+		<layer id="712" name="Constant_417443" type="Const" version="opset1">
 			<data element_type="i8" shape="64, 96, 1, 1" offset="1293760" size="6144" />
 			<output>
 				<port id="0" precision="I8">
@@ -10837,7 +10837,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="713" name="Convert_417438" type="Convert" version="opset1">
+		<layer id="713" name="Convert_417444" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -10856,7 +10856,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="714" name="Constant_417439" type="Const" version="opset1">
+		<layer id="714" name="Constant_417445" type="Const" version="opset1">
 			<data element_type="f32" shape="64, 1, 1, 1" offset="1299904" size="256" />
 			<output>
 				<port id="0" precision="FP32">
@@ -11120,7 +11120,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="733" name="Constant_417441" type="Const" version="opset1">
+		<layer id="733" name="Constant_417447" type="Const" version="opset1">
 			<data element_type="i8" shape="32, 128, 1, 1" offset="1300420" size="4096" />
 			<output>
 				<port id="0" precision="I8">
@@ -11131,7 +11131,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="734" name="Convert_417442" type="Convert" version="opset1">
+		<layer id="734" name="Convert_417448" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -11150,7 +11150,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="735" name="Constant_417443" type="Const" version="opset1">
+		<layer id="735" name="Constant_417449" type="Const" version="opset1">
 			<data element_type="f32" shape="32, 1, 1, 1" offset="1304516" size="128" />
 			<output>
 				<port id="0" precision="FP32">
@@ -11312,7 +11312,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="746" name="Constant_417445" type="Const" version="opset1">
+		<layer id="746" name="Constant_417451" type="Const" version="opset1">
 			<data element_type="i8" shape="32, 32, 1, 1" offset="1304776" size="1024" />
 			<output>
 				<port id="0" precision="I8">
@@ -11323,7 +11323,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="747" name="Convert_417446" type="Convert" version="opset1">
+		<layer id="747" name="Convert_417452" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -11342,7 +11342,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="748" name="Constant_417447" type="Const" version="opset1">
+		<layer id="748" name="Constant_417453" type="Const" version="opset1">
 			<data element_type="f32" shape="32, 1, 1, 1" offset="1305800" size="128" />
 			<output>
 				<port id="0" precision="FP32">
@@ -11504,7 +11504,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="759" name="Constant_417449" type="Const" version="opset1">
+		<layer id="759" name="Constant_417455" type="Const" version="opset1">
 			<data element_type="i8" shape="32, 32, 3, 3" offset="1306060" size="9216" />
 			<output>
 				<port id="0" precision="I8">
@@ -11515,7 +11515,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="760" name="Convert_417450" type="Convert" version="opset1">
+		<layer id="760" name="Convert_417456" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -11534,7 +11534,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="761" name="Constant_417451" type="Const" version="opset1">
+		<layer id="761" name="Constant_417457" type="Const" version="opset1">
 			<data element_type="f32" shape="32, 1, 1, 1" offset="1315276" size="128" />
 			<output>
 				<port id="0" precision="FP32">
@@ -11696,7 +11696,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="772" name="Constant_417453" type="Const" version="opset1">
+		<layer id="772" name="Constant_417459" type="Const" version="opset1">
 			<data element_type="i8" shape="32, 128, 1, 1" offset="1315536" size="4096" />
 			<output>
 				<port id="0" precision="I8">
@@ -11707,7 +11707,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="773" name="Convert_417454" type="Convert" version="opset1">
+		<layer id="773" name="Convert_417460" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -11726,7 +11726,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="774" name="Constant_417455" type="Const" version="opset1">
+		<layer id="774" name="Constant_417461" type="Const" version="opset1">
 			<data element_type="f32" shape="32, 1, 1, 1" offset="1319632" size="128" />
 			<output>
 				<port id="0" precision="FP32">
@@ -11913,7 +11913,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="786" name="Constant_417457" type="Const" version="opset1">
+		<layer id="786" name="Constant_417463" type="Const" version="opset1">
 			<data element_type="i8" shape="64, 64, 1, 1" offset="1319888" size="4096" />
 			<output>
 				<port id="0" precision="I8">
@@ -11924,7 +11924,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="787" name="Convert_417458" type="Convert" version="opset1">
+		<layer id="787" name="Convert_417464" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -11943,7 +11943,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="788" name="Constant_417459" type="Const" version="opset1">
+		<layer id="788" name="Constant_417465" type="Const" version="opset1">
 			<data element_type="f32" shape="64, 1, 1, 1" offset="1323984" size="256" />
 			<output>
 				<port id="0" precision="FP32">
@@ -12105,7 +12105,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="799" name="Constant_417461" type="Const" version="opset1">
+		<layer id="799" name="Constant_417467" type="Const" version="opset1">
 			<data element_type="i8" shape="64, 64, 3, 3" offset="1324500" size="36864" />
 			<output>
 				<port id="0" precision="I8">
@@ -12116,7 +12116,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="800" name="Convert_417462" type="Convert" version="opset1">
+		<layer id="800" name="Convert_417468" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -12135,7 +12135,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="801" name="Constant_417463" type="Const" version="opset1">
+		<layer id="801" name="Constant_417469" type="Const" version="opset1">
 			<data element_type="f32" shape="64, 1, 1, 1" offset="1361364" size="256" />
 			<output>
 				<port id="0" precision="FP32">
@@ -12322,7 +12322,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="813" name="Constant_417465" type="Const" version="opset1">
+		<layer id="813" name="Constant_417471" type="Const" version="opset1">
 			<data element_type="i8" shape="48, 128, 1, 1" offset="1361876" size="6144" />
 			<output>
 				<port id="0" precision="I8">
@@ -12333,7 +12333,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="814" name="Convert_417466" type="Convert" version="opset1">
+		<layer id="814" name="Convert_417472" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -12352,7 +12352,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="815" name="Constant_417467" type="Const" version="opset1">
+		<layer id="815" name="Constant_417473" type="Const" version="opset1">
 			<data element_type="f32" shape="48, 1, 1, 1" offset="1368020" size="192" />
 			<output>
 				<port id="0" precision="FP32">
@@ -12514,7 +12514,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="826" name="Constant_417469" type="Const" version="opset1">
+		<layer id="826" name="Constant_417475" type="Const" version="opset1">
 			<data element_type="i8" shape="48, 48, 1, 1" offset="1368408" size="2304" />
 			<output>
 				<port id="0" precision="I8">
@@ -12525,7 +12525,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="827" name="Convert_417470" type="Convert" version="opset1">
+		<layer id="827" name="Convert_417476" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -12544,7 +12544,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="828" name="Constant_417471" type="Const" version="opset1">
+		<layer id="828" name="Constant_417477" type="Const" version="opset1">
 			<data element_type="f32" shape="48, 1, 1, 1" offset="1370712" size="192" />
 			<output>
 				<port id="0" precision="FP32">
@@ -12706,7 +12706,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="839" name="Constant_417473" type="Const" version="opset1">
+		<layer id="839" name="Constant_417479" type="Const" version="opset1">
 			<data element_type="i8" shape="48, 48, 3, 3" offset="1371100" size="20736" />
 			<output>
 				<port id="0" precision="I8">
@@ -12717,7 +12717,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="840" name="Convert_417474" type="Convert" version="opset1">
+		<layer id="840" name="Convert_417480" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -12736,7 +12736,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="841" name="Constant_417475" type="Const" version="opset1">
+		<layer id="841" name="Constant_417481" type="Const" version="opset1">
 			<data element_type="f32" shape="48, 1, 1, 1" offset="1391836" size="192" />
 			<output>
 				<port id="0" precision="FP32">
@@ -12898,7 +12898,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="852" name="Constant_417477" type="Const" version="opset1">
+		<layer id="852" name="Constant_417483" type="Const" version="opset1">
 			<data element_type="i8" shape="48, 128, 1, 1" offset="1392224" size="6144" />
 			<output>
 				<port id="0" precision="I8">
@@ -12909,7 +12909,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="853" name="Convert_417478" type="Convert" version="opset1">
+		<layer id="853" name="Convert_417484" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -12928,7 +12928,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="854" name="Constant_417479" type="Const" version="opset1">
+		<layer id="854" name="Constant_417485" type="Const" version="opset1">
 			<data element_type="f32" shape="48, 1, 1, 1" offset="1398368" size="192" />
 			<output>
 				<port id="0" precision="FP32">
@@ -13115,7 +13115,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="866" name="Constant_417481" type="Const" version="opset1">
+		<layer id="866" name="Constant_417487" type="Const" version="opset1">
 			<data element_type="i8" shape="96, 96, 1, 1" offset="1398752" size="9216" />
 			<output>
 				<port id="0" precision="I8">
@@ -13126,7 +13126,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="867" name="Convert_417482" type="Convert" version="opset1">
+		<layer id="867" name="Convert_417488" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -13145,7 +13145,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="868" name="Constant_417483" type="Const" version="opset1">
+		<layer id="868" name="Constant_417489" type="Const" version="opset1">
 			<data element_type="f32" shape="96, 1, 1, 1" offset="1407968" size="384" />
 			<output>
 				<port id="0" precision="FP32">
@@ -13307,7 +13307,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="879" name="Constant_417485" type="Const" version="opset1">
+		<layer id="879" name="Constant_417491" type="Const" version="opset1">
 			<data element_type="i8" shape="96, 96, 3, 3" offset="1408740" size="82944" />
 			<output>
 				<port id="0" precision="I8">
@@ -13318,7 +13318,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="880" name="Convert_417486" type="Convert" version="opset1">
+		<layer id="880" name="Convert_417492" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -13337,7 +13337,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="881" name="Constant_417487" type="Const" version="opset1">
+		<layer id="881" name="Constant_417493" type="Const" version="opset1">
 			<data element_type="f32" shape="96, 1, 1, 1" offset="1491684" size="384" />
 			<output>
 				<port id="0" precision="FP32">
@@ -13524,7 +13524,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="893" name="Constant_417489" type="Const" version="opset1">
+		<layer id="893" name="Constant_417495" type="Const" version="opset1">
 			<data element_type="i8" shape="64, 192, 1, 1" offset="1492452" size="12288" />
 			<output>
 				<port id="0" precision="I8">
@@ -13535,7 +13535,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="894" name="Convert_417490" type="Convert" version="opset1">
+		<layer id="894" name="Convert_417496" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -13554,7 +13554,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="895" name="Constant_417491" type="Const" version="opset1">
+		<layer id="895" name="Constant_417497" type="Const" version="opset1">
 			<data element_type="f32" shape="64, 1, 1, 1" offset="1504740" size="256" />
 			<output>
 				<port id="0" precision="FP32">
@@ -13716,7 +13716,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="906" name="Constant_417493" type="Const" version="opset1">
+		<layer id="906" name="Constant_417499" type="Const" version="opset1">
 			<data element_type="i8" shape="64, 64, 1, 1" offset="1505256" size="4096" />
 			<output>
 				<port id="0" precision="I8">
@@ -13727,7 +13727,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="907" name="Convert_417494" type="Convert" version="opset1">
+		<layer id="907" name="Convert_417500" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -13746,7 +13746,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="908" name="Constant_417495" type="Const" version="opset1">
+		<layer id="908" name="Constant_417501" type="Const" version="opset1">
 			<data element_type="f32" shape="64, 1, 1, 1" offset="1509352" size="256" />
 			<output>
 				<port id="0" precision="FP32">
@@ -13908,7 +13908,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="919" name="Constant_417497" type="Const" version="opset1">
+		<layer id="919" name="Constant_417503" type="Const" version="opset1">
 			<data element_type="i8" shape="64, 64, 3, 3" offset="1509868" size="36864" />
 			<output>
 				<port id="0" precision="I8">
@@ -13919,7 +13919,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="920" name="Convert_417498" type="Convert" version="opset1">
+		<layer id="920" name="Convert_417504" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -13938,7 +13938,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="921" name="Constant_417499" type="Const" version="opset1">
+		<layer id="921" name="Constant_417505" type="Const" version="opset1">
 			<data element_type="f32" shape="64, 1, 1, 1" offset="1546732" size="256" />
 			<output>
 				<port id="0" precision="FP32">
@@ -14100,7 +14100,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="932" name="Constant_417501" type="Const" version="opset1">
+		<layer id="932" name="Constant_417507" type="Const" version="opset1">
 			<data element_type="i8" shape="64, 192, 1, 1" offset="1547248" size="12288" />
 			<output>
 				<port id="0" precision="I8">
@@ -14111,7 +14111,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="933" name="Convert_417502" type="Convert" version="opset1">
+		<layer id="933" name="Convert_417508" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -14130,7 +14130,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="934" name="Constant_417503" type="Const" version="opset1">
+		<layer id="934" name="Constant_417509" type="Const" version="opset1">
 			<data element_type="f32" shape="64, 1, 1, 1" offset="1559536" size="256" />
 			<output>
 				<port id="0" precision="FP32">
@@ -14317,7 +14317,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="946" name="Constant_417505" type="Const" version="opset1">
+		<layer id="946" name="Constant_417511" type="Const" version="opset1">
 			<data element_type="i8" shape="128, 128, 1, 1" offset="1560048" size="16384" />
 			<output>
 				<port id="0" precision="I8">
@@ -14328,7 +14328,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="947" name="Convert_417506" type="Convert" version="opset1">
+		<layer id="947" name="Convert_417512" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -14347,7 +14347,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="948" name="Constant_417507" type="Const" version="opset1">
+		<layer id="948" name="Constant_417513" type="Const" version="opset1">
 			<data element_type="f32" shape="128, 1, 1, 1" offset="1576432" size="512" />
 			<output>
 				<port id="0" precision="FP32">
@@ -14509,7 +14509,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="959" name="Constant_417509" type="Const" version="opset1">
+		<layer id="959" name="Constant_417515" type="Const" version="opset1">
 			<data element_type="i8" shape="64, 128, 3, 3" offset="1577460" size="73728" />
 			<output>
 				<port id="0" precision="I8">
@@ -14520,7 +14520,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="960" name="Convert_417510" type="Convert" version="opset1">
+		<layer id="960" name="Convert_417516" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -14539,7 +14539,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="961" name="Constant_417511" type="Const" version="opset1">
+		<layer id="961" name="Constant_417517" type="Const" version="opset1">
 			<data element_type="f32" shape="64, 1, 1, 1" offset="1651188" size="256" />
 			<output>
 				<port id="0" precision="FP32">
@@ -14701,7 +14701,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="972" name="Constant_417513" type="Const" version="opset1">
+		<layer id="972" name="Constant_417519" type="Const" version="opset1">
 			<data element_type="i8" shape="64, 64, 1, 1" offset="1651704" size="4096" />
 			<output>
 				<port id="0" precision="I8">
@@ -14712,7 +14712,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="973" name="Convert_417514" type="Convert" version="opset1">
+		<layer id="973" name="Convert_417520" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -14731,7 +14731,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="974" name="Constant_417515" type="Const" version="opset1">
+		<layer id="974" name="Constant_417521" type="Const" version="opset1">
 			<data element_type="f32" shape="64, 1, 1, 1" offset="1655800" size="256" />
 			<output>
 				<port id="0" precision="FP32">
@@ -14893,7 +14893,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="985" name="Constant_417517" type="Const" version="opset1">
+		<layer id="985" name="Constant_417523" type="Const" version="opset1">
 			<data element_type="i8" shape="6, 64, 1, 1" offset="1656316" size="384" />
 			<output>
 				<port id="0" precision="I8">
@@ -14904,7 +14904,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="986" name="Convert_417518" type="Convert" version="opset1">
+		<layer id="986" name="Convert_417524" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -14923,7 +14923,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="987" name="Constant_417519" type="Const" version="opset1">
+		<layer id="987" name="Constant_417525" type="Const" version="opset1">
 			<data element_type="f32" shape="6, 1, 1, 1" offset="1656700" size="24" />
 			<output>
 				<port id="0" precision="FP32">
@@ -15049,7 +15049,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="994" name="Constant_417521" type="Const" version="opset1">
+		<layer id="994" name="Constant_417527" type="Const" version="opset1">
 			<data element_type="i8" shape="32, 64, 3, 3" offset="1656784" size="18432" />
 			<output>
 				<port id="0" precision="I8">
@@ -15060,7 +15060,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="995" name="Convert_417522" type="Convert" version="opset1">
+		<layer id="995" name="Convert_417528" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -15079,7 +15079,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="996" name="Constant_417523" type="Const" version="opset1">
+		<layer id="996" name="Constant_417529" type="Const" version="opset1">
 			<data element_type="f32" shape="32, 1, 1, 1" offset="1675216" size="128" />
 			<output>
 				<port id="0" precision="FP32">
@@ -15241,7 +15241,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1007" name="Constant_417525" type="Const" version="opset1">
+		<layer id="1007" name="Constant_417531" type="Const" version="opset1">
 			<data element_type="i8" shape="64, 32, 1, 1" offset="1675476" size="2048" />
 			<output>
 				<port id="0" precision="I8">
@@ -15252,7 +15252,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1008" name="Convert_417526" type="Convert" version="opset1">
+		<layer id="1008" name="Convert_417532" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -15271,7 +15271,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1009" name="Constant_417527" type="Const" version="opset1">
+		<layer id="1009" name="Constant_417533" type="Const" version="opset1">
 			<data element_type="f32" shape="64, 1, 1, 1" offset="1677524" size="256" />
 			<output>
 				<port id="0" precision="FP32">
@@ -15397,7 +15397,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1016" name="Constant_417529" type="Const" version="opset1">
+		<layer id="1016" name="Constant_417535" type="Const" version="opset1">
 			<data element_type="i8" shape="64, 96, 3, 3" offset="1678036" size="55296" />
 			<output>
 				<port id="0" precision="I8">
@@ -15408,7 +15408,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1017" name="Convert_417530" type="Convert" version="opset1">
+		<layer id="1017" name="Convert_417536" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -15427,7 +15427,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1018" name="Constant_417531" type="Const" version="opset1">
+		<layer id="1018" name="Constant_417537" type="Const" version="opset1">
 			<data element_type="f32" shape="64, 1, 1, 1" offset="1733332" size="256" />
 			<output>
 				<port id="0" precision="FP32">
@@ -15589,7 +15589,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1029" name="Constant_417533" type="Const" version="opset1">
+		<layer id="1029" name="Constant_417539" type="Const" version="opset1">
 			<data element_type="i8" shape="64, 64, 1, 1" offset="1733848" size="4096" />
 			<output>
 				<port id="0" precision="I8">
@@ -15600,7 +15600,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1030" name="Convert_417534" type="Convert" version="opset1">
+		<layer id="1030" name="Convert_417540" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -15619,7 +15619,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1031" name="Constant_417535" type="Const" version="opset1">
+		<layer id="1031" name="Constant_417541" type="Const" version="opset1">
 			<data element_type="f32" shape="64, 1, 1, 1" offset="1737944" size="256" />
 			<output>
 				<port id="0" precision="FP32">
@@ -15781,7 +15781,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1042" name="Constant_417537" type="Const" version="opset1">
+		<layer id="1042" name="Constant_417543" type="Const" version="opset1">
 			<data element_type="i8" shape="6, 64, 1, 1" offset="1738460" size="384" />
 			<output>
 				<port id="0" precision="I8">
@@ -15792,7 +15792,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1043" name="Convert_417538" type="Convert" version="opset1">
+		<layer id="1043" name="Convert_417544" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -15811,7 +15811,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1044" name="Constant_417539" type="Const" version="opset1">
+		<layer id="1044" name="Constant_417545" type="Const" version="opset1">
 			<data element_type="f32" shape="6, 1, 1, 1" offset="1738844" size="24" />
 			<output>
 				<port id="0" precision="FP32">
@@ -15937,7 +15937,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1051" name="Constant_417541" type="Const" version="opset1">
+		<layer id="1051" name="Constant_417547" type="Const" version="opset1">
 			<data element_type="i8" shape="32, 64, 3, 3" offset="1738892" size="18432" />
 			<output>
 				<port id="0" precision="I8">
@@ -15948,7 +15948,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1052" name="Convert_417542" type="Convert" version="opset1">
+		<layer id="1052" name="Convert_417548" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -15967,7 +15967,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1053" name="Constant_417543" type="Const" version="opset1">
+		<layer id="1053" name="Constant_417549" type="Const" version="opset1">
 			<data element_type="f32" shape="32, 1, 1, 1" offset="1757324" size="128" />
 			<output>
 				<port id="0" precision="FP32">
@@ -16129,7 +16129,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1064" name="Constant_417545" type="Const" version="opset1">
+		<layer id="1064" name="Constant_417551" type="Const" version="opset1">
 			<data element_type="i8" shape="64, 32, 1, 1" offset="1757584" size="2048" />
 			<output>
 				<port id="0" precision="I8">
@@ -16140,7 +16140,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1065" name="Convert_417546" type="Convert" version="opset1">
+		<layer id="1065" name="Convert_417552" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -16159,7 +16159,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1066" name="Constant_417547" type="Const" version="opset1">
+		<layer id="1066" name="Constant_417553" type="Const" version="opset1">
 			<data element_type="f32" shape="64, 1, 1, 1" offset="1759632" size="256" />
 			<output>
 				<port id="0" precision="FP32">
@@ -16285,7 +16285,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1073" name="Constant_417549" type="Const" version="opset1">
+		<layer id="1073" name="Constant_417555" type="Const" version="opset1">
 			<data element_type="i8" shape="64, 64, 3, 3" offset="1760144" size="36864" />
 			<output>
 				<port id="0" precision="I8">
@@ -16296,7 +16296,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1074" name="Convert_417550" type="Convert" version="opset1">
+		<layer id="1074" name="Convert_417556" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -16315,7 +16315,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1075" name="Constant_417551" type="Const" version="opset1">
+		<layer id="1075" name="Constant_417557" type="Const" version="opset1">
 			<data element_type="f32" shape="64, 1, 1, 1" offset="1797008" size="256" />
 			<output>
 				<port id="0" precision="FP32">
@@ -16477,7 +16477,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1086" name="Constant_417553" type="Const" version="opset1">
+		<layer id="1086" name="Constant_417559" type="Const" version="opset1">
 			<data element_type="i8" shape="64, 64, 1, 1" offset="1797524" size="4096" />
 			<output>
 				<port id="0" precision="I8">
@@ -16488,7 +16488,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1087" name="Convert_417554" type="Convert" version="opset1">
+		<layer id="1087" name="Convert_417560" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -16507,7 +16507,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1088" name="Constant_417555" type="Const" version="opset1">
+		<layer id="1088" name="Constant_417561" type="Const" version="opset1">
 			<data element_type="f32" shape="64, 1, 1, 1" offset="1801620" size="256" />
 			<output>
 				<port id="0" precision="FP32">
@@ -16669,7 +16669,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1099" name="Constant_417557" type="Const" version="opset1">
+		<layer id="1099" name="Constant_417563" type="Const" version="opset1">
 			<data element_type="i8" shape="6, 64, 1, 1" offset="1802136" size="384" />
 			<output>
 				<port id="0" precision="I8">
@@ -16680,7 +16680,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1100" name="Convert_417558" type="Convert" version="opset1">
+		<layer id="1100" name="Convert_417564" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -16699,7 +16699,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1101" name="Constant_417559" type="Const" version="opset1">
+		<layer id="1101" name="Constant_417565" type="Const" version="opset1">
 			<data element_type="f32" shape="6, 1, 1, 1" offset="1802520" size="24" />
 			<output>
 				<port id="0" precision="FP32">
@@ -16825,7 +16825,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1108" name="Constant_417561" type="Const" version="opset1">
+		<layer id="1108" name="Constant_417567" type="Const" version="opset1">
 			<data element_type="i8" shape="32, 64, 3, 3" offset="1802568" size="18432" />
 			<output>
 				<port id="0" precision="I8">
@@ -16836,7 +16836,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1109" name="Convert_417562" type="Convert" version="opset1">
+		<layer id="1109" name="Convert_417568" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -16855,7 +16855,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1110" name="Constant_417563" type="Const" version="opset1">
+		<layer id="1110" name="Constant_417569" type="Const" version="opset1">
 			<data element_type="f32" shape="32, 1, 1, 1" offset="1821000" size="128" />
 			<output>
 				<port id="0" precision="FP32">
@@ -17017,7 +17017,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1121" name="Constant_417565" type="Const" version="opset1">
+		<layer id="1121" name="Constant_417571" type="Const" version="opset1">
 			<data element_type="i8" shape="64, 32, 1, 1" offset="1821260" size="2048" />
 			<output>
 				<port id="0" precision="I8">
@@ -17028,7 +17028,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1122" name="Convert_417566" type="Convert" version="opset1">
+		<layer id="1122" name="Convert_417572" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -17047,7 +17047,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1123" name="Constant_417567" type="Const" version="opset1">
+		<layer id="1123" name="Constant_417573" type="Const" version="opset1">
 			<data element_type="f32" shape="64, 1, 1, 1" offset="1823308" size="256" />
 			<output>
 				<port id="0" precision="FP32">
@@ -18393,7 +18393,7 @@
 		<info name="OpenVINO Runtime" value="2026.5.1-23908-ab249a03430-releases/2026/5.1" />
 		<framework>
 			<names value="[&quot;person&quot;, &quot;bicycle&quot;, &quot;car&quot;, &quot;motorcycle&quot;, &quot;bus&quot;, &quot;truck&quot;]" />
-			<pipeline_model value="{&quot;path&quot;:&quot;&quot;,&quot;digest&quot;:&quot;eda89041b66117990a6d462e1e1e89c1dc48e3c2867c7786e45c48e526d9875d&quot;,&quot;family&quot;:&quot;traffic&quot;,&quot;names&quot;:[&quot;person&quot;,&quot;bicycle&quot;,&quot;car&quot;,&quot;motorcycle&quot;,&quot;bus&quot;,&quot;truck&quot;],&quot;size&quot;:[512,512],&quot;strides&quot;:[8,16,32],&quot;anchors&quot;:[],&quot;export&quot;:&quot;heads&quot;,&quot;fixed&quot;:false,&quot;quantised&quot;:false,&quot;int8&quot;:null}" />
+			<pipeline_model value="{&quot;path&quot;:&quot;&quot;,&quot;digest&quot;:&quot;decc4727abc4e51138409ce8aecc1725c8d6fcf344cde556c1efec8114da0698&quot;,&quot;family&quot;:&quot;traffic&quot;,&quot;names&quot;:[&quot;person&quot;,&quot;bicycle&quot;,&quot;car&quot;,&quot;motorcycle&quot;,&quot;bus&quot;,&quot;truck&quot;],&quot;size&quot;:[512,512],&quot;strides&quot;:[8,16,32],&quot;anchors&quot;:[],&quot;export&quot;:&quot;heads&quot;,&quot;fixed&quot;:false,&quot;quantised&quot;:false,&quot;int8&quot;:null}" />
 			<preprocessing value="{&quot;layout&quot;: &quot;uint8 NHWC&quot;, &quot;colours&quot;: &quot;RGB&quot;, &quot;letterbox&quot;: &quot;centred&quot;, &quot;pad&quot;: 114, &quot;long_side&quot;: 512, &quot;multiple_of&quot;: 32}" />
 		</framework>
 		<nncf>
