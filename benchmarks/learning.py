@@ -42,7 +42,9 @@ def main():
 
         def command(case, model, seed=0, launcher=()):
             recipe = folder / f"{case}.yaml"
-            recipe.write_text(json.dumps(rendered_recipe(folder / "rendered", model) | {"seed": seed}))
+            recipe.write_text(
+                json.dumps(rendered_recipe(folder / "rendered", model) | {"seed": seed, "epochs": 8})
+            )
             return [
                 sys.executable,
                 *launcher,
@@ -71,7 +73,7 @@ def main():
         train("two workers", models[0], launcher=TORCHRUN)
         with subprocess.Popen(command("resumed", models[0]), stderr=subprocess.DEVNULL) as process:
             history = folder / "resumed/history.csv"
-            while process.poll() is None and not (history.exists() and history.read_text().count("\n") > 2):
+            while process.poll() is None and not (history.exists() and history.read_text().count("\n") > 4):
                 time.sleep(0.1)
             time.sleep(2)
             process.kill()

@@ -28,8 +28,8 @@ def load(path: Path | None, settings: Mapping[str, Any]) -> Recipe:
         recipe = validate(Recipe, raw, ())
     moved: dict[str, Any] = {
         key: str(folder / name)
-        for key, name in (("model", recipe.model), ("backbone", recipe.backbone))
-        if key not in settings and name and (folder / name).exists()
+        for key, name, inside in (("model", recipe.model, ""), ("backbone", recipe.backbone, "config.json"))
+        if key not in settings and name and (folder / name / inside).is_file()
     }
     if "data" not in settings:
         moved["data"] = [

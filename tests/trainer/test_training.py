@@ -42,6 +42,7 @@ def history(folder):
 
 def test_a_model_learns_rendered_traffic_and_its_export_scores_the_same(cli):
     write("recipe.yaml", json.dumps(rendered_recipe(Path("rendered").absolute(), "traffic-nano")))
+    Path("traffic-nano").mkdir()  # a folder of earlier results, say, is not the model
     done = cli("train", "recipe.yaml", "--out", "run", "--json")
     assert json.loads(done.stdout)["ap50"] > 0.8
     for name in ("labels.jpg", "predictions.jpg", "curves.png"):
