@@ -67,8 +67,9 @@ class Batches:
         side = max(2, round(self._crop * gain / self._stride)) * self._stride
         plain = step >= self._plain_from
         order = self._order(epoch)
-        first = place * recipe.batch
-        count = min(recipe.batch, max(len(order) - first, 2 * workers))  # an epoch's last batch may be short
+        # An epoch is divided evenly, so no batch is under half full, and every worker gets an image.
+        first, end = (number * len(order) // self.per_epoch for number in (place, place + 1))
+        count = max(end - first, recipe.batch // 2)
         return [
             self._augmenter.sample(
                 order[(first + slot) % len(order)],

@@ -58,6 +58,15 @@ def test_workers_share_the_very_batch_that_one_would_get():
     assert not np.array_equal(whole[0].rgb, whole[1].rgb)
 
 
+def test_an_epoch_that_does_not_fill_its_batches_is_the_same_for_any_number_of_workers():
+    stream = batches([{"path": yolo_folder(), "use": "train", "weight": 9}])
+    for workers in (1, 4):
+        assert [sum(len(stream.samples(step, r, workers)) for r in range(workers)) for step in (0, 1)] == [
+            4,
+            5,
+        ]
+
+
 def test_an_epoch_holds_each_image_as_often_as_its_weight_says():
     sources = [
         {"path": yolo_folder(name, stems="ab"), "use": "train", "weight": w}
