@@ -37,10 +37,15 @@ class Decoder:
         self.awaiting_key = True
         self.faults = 0  # packets that failed to decode, and frames that decoded with errors
         self.troubled = 0  # for how many more frames a hole in time is put down to damage
+        self._before_latest = 0, 0  # both, as they stood before the latest packet
 
     def decode(self, packet: av.Packet | None) -> Iterator[tuple[Picture, float | None]]:
         """Pictures with their stamps in seconds. None gives those that the codec still holds."""
-        if packet is not None:
+        if packet is None:
+            # A recorder that stops in the middle of its very last frame has lost nothing worth a failure.
+            self.faults, self.troubled = self._before_latest
+        else:
+            self._before_latest = self.faults, self.troubled
             self.troubled = MOST_HELD_BACK if packet.is_corrupt else self.troubled
             self.awaiting_key &= not packet.is_keyframe
             if self.awaiting_key:  # these would decode as grey
@@ -51,7 +56,6 @@ class Decoder:
             self.faults, self.troubled = self.faults + 1, MOST_HELD_BACK
             return
         for frame in frames:
-            # A recorder that stops in the middle of its very last frame has lost nothing worth a failure.
             if frame.is_corrupt and packet is not None:
                 self.faults, self.troubled = self.faults + 1, MOST_HELD_BACK
             ticks = frame.dts if self._by_dts else frame.pts
