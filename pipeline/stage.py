@@ -69,6 +69,9 @@ class Sink(Stage):
     """A stage that nothing reads from. On a live camera it works from a queue, and holds nothing up."""
 
     suffix: ClassVar[str] = ""  # of the file that it writes, if that is `context.output(suffix)`
+    skips: ClassVar[bool] = (
+        True  # otherwise it gets every frame at once, and must be quick or have its own queue
+    )
 
 
 class Tally(msgspec.Struct, array_like=True):

@@ -72,7 +72,7 @@ class StageWorker(ReadingWorker):
 
     def work(self) -> None:
         for camera, route in self.routes.items():
-            if route.context.feed.live and issubclass(self.stage, Sink):
+            if route.context.feed.live and issubclass(self.stage, Sink) and self.stage.skips:
                 self._backlogs[camera] = Backlog(
                     self._handle, "picture" in self.stage.needs, self.site.aborted
                 )
