@@ -12,6 +12,7 @@ from nodes import confidence as confidences
 from pipeline.context import Facts, Feed
 from pipeline.detections import Detections
 from pipeline.errors import ConfigError, SourceError
+from pipeline.fingerprint import fingerprint
 from pipeline.packet import Packet
 from pipeline.stage import Reading, Source
 
@@ -38,7 +39,13 @@ class Replay(Source):
         drawn = [point for line in self.camera.lines.values() for point in line.points]
         corners = np.vstack([(1, 1), rows[:, 3:5], *drawn, *self.camera.zones.values(), *self.camera.ignore])
         width, height = self.camera.size or (math.floor(side) + 1 for side in corners.max(axis=0))
-        return Feed(size=(width, height), seconds=rows[:, 0].max(initial=0) / (self.camera.fps or 1))
+        return Feed(
+            size=(width, height),
+            seconds=float(rows[:, 0].max(initial=0)) / (self.camera.fps or 1),
+            start=self.context.start_of(self._path().name, {}),
+            file=self._path().name,
+            identity=fingerprint([self._path()]),
+        )
 
     def read(self) -> Iterator[Reading]:
         size, fps = self.context.feed.size, self.camera.fps
@@ -59,9 +66,12 @@ class Replay(Source):
             yield Reading(packet.replace(detections=found[start:end]))
             start, self.tally.seconds = end, (frame + 1) / fps
 
+    def _path(self) -> Path:
+        return self.context.folder / Path(self.camera.source).expanduser()
+
     def _rows(self) -> np.ndarray:
         """Frame, left, top, right, bottom and score, in order of frame."""
-        path = self.context.folder / Path(self.camera.source).expanduser()
+        path = self._path()
         if not path.is_file():
             at = ("cameras", self.camera.name, "source")
             raise ConfigError(f"the source of camera '{self.camera.name}' does not exist: {path}", at)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from pipeline.packet import Event as Event
     from pipeline.packet import Packet as Packet
     from pipeline.picture import Picture as Picture
+    from pipeline.recounting import recount as recount
     from pipeline.runs import Run as Run
     from pipeline.runs import run as run
     from pipeline.stage import Reading as Reading
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from pipeline.stage import Sink as Sink
     from pipeline.stage import Source as Source
     from pipeline.stage import Stage as Stage
+    from pipeline.study.report import report as report
     from pipeline.summary import Summary as Summary
     from pipeline.training.api import evaluate as evaluate
     from pipeline.training.api import export as export
@@ -37,6 +39,8 @@ _MODULES = {
     "errors": ["ConfigError", "PipelineError", "RunError", "SourceError"],
     "packet": ["Event", "Packet"],
     "picture": ["Picture"],
+    "recounting": ["recount"],
+    "study.report": ["report"],
     "runs": ["Run", "run"],
     "stage": ["Reading", "SharedStage", "Sink", "Source", "Stage"],
     "summary": ["Summary"],

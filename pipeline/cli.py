@@ -30,6 +30,9 @@ SourceArgument = Annotated[str | None, typer.Argument(help="Replaces the source 
 ModelOption = Annotated[
     str | None, typer.Option(help="The detector's model: a name such as traffic-nano or yolox-s, or a file.")
 ]
+FolderArgument = Annotated[
+    Path, typer.Argument(metavar="DIR", help="The output folder of a run with 'store'.")
+]
 OutOption = Annotated[
     Path | None, typer.Option(metavar="DIR", help="The output folder. Default: results/NAME.")
 ]
@@ -100,6 +103,47 @@ def init(
     from pipeline import starter
 
     print(starter.write_sample(out) if source is None else starter.write_config(source, out))
+
+
+@app.command()
+def recount(
+    config: Annotated[str, typer.Argument(metavar="CONFIG", help="A YAML file.")],
+    folder: FolderArgument,
+    settings: SetOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Measure again from stored trajectories, after moving a line. Needs no video and no detector."""
+    from pipeline import recounting, terminal
+    from pipeline.config.config import load
+
+    changes = parsed_settings(settings)
+    summary = recounting.recount(config, folder, settings=changes)
+    if as_json:
+        sys.stdout.buffer.write(summary.to_json())
+    else:
+        terminal.show_cameras(summary, load(config, settings=changes).cameras)
+        print(f"Next: pipeline report {folder}")
+
+
+@app.command()
+def report(
+    folder: FolderArgument,
+    interval: Annotated[
+        str | None, typer.Option(metavar="SECONDS", help="Or as 15m or 1h. Default: the config's, or 900.")
+    ] = None,
+    manual: Annotated[Path | None, typer.Option(metavar="CSV", help="Manual counts to compare with.")] = None,
+    config: Annotated[
+        Path | None, typer.Option(metavar="YAML", help="Take its 'report' key in place of the stored one.")
+    ] = None,
+    audit: Annotated[bool, typer.Option("--audit", help="Also write every audit picture as a file.")] = False,
+) -> None:
+    """Write report.html, and its tables as CSV, XLSX and Synchro UTDF."""
+    from pipeline import terminal
+    from pipeline.study.report import report
+
+    terminal.show_log()
+    for path in report(folder, interval=interval, manual=manual, config=config, audit=audit):
+        print(path)
 
 
 app.add_typer(training.app)

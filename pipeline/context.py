@@ -1,13 +1,16 @@
 """What a stage is told about its camera and its neighbours in the graph."""
 
 import time
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
 
 from models.errors import suggest
 from models.model import InputSpec, Size
+from pipeline.clock import Start, find_start, zone
 from pipeline.config.camera import Camera
 from pipeline.detections import UNTRACKED, Detections
 from pipeline.errors import ConfigError, Place
@@ -67,6 +70,21 @@ class Feed(msgspec.Struct, frozen=True):
     size: Size | None = None
     seconds: float | None = None  # a recording's length
     max_delay: float = 2.0
+    guessed_rate: bool = False  # it has no time stamps, and the camera gives no `fps`
+    start: Start = Start()
+    file: str = ""  # a recording's name
+    identity: str = ""  # of a recording: the same for a copy, whatever its name
+
+
+class Provenance(msgspec.Struct, frozen=True):
+    """What a stored result says of the run that made it."""
+
+    id: str = ""
+    started: str = ""
+    config: dict[str, Any] = {}  # without passwords
+    engines: dict[str, dict[str, str]] = {}  # by stage name
+    # For each camera whose tracks are stored: the places that give each type of event.
+    measured: dict[str, dict[str, list[str]]] = {}
 
 
 class Context(msgspec.Struct, frozen=True, kw_only=True):
@@ -79,7 +97,17 @@ class Context(msgspec.Struct, frozen=True, kw_only=True):
     asks: Asks = Asks()
     facts: Facts = Facts()
     feed: Feed = Feed()
+    timezone: str | None = None  # the config's
+    run: Provenance = Provenance()
     restarts: int = 0  # how often a live run has restarted this stage
+
+    def start_of(self, file_name: str, tags: Mapping[str, str], guessed_rate: bool = False) -> Start:
+        """When the camera's recording began. `tags` are the file's metadata."""
+        try:
+            return find_start(self.camera.start, file_name, tags, zone(self.timezone), guessed_rate)
+        except ValueError as error:
+            at = ("cameras", self.camera.name, "start")
+            raise ConfigError(f"the start of camera '{self.camera.name}': {error}", at) from None
 
     def output(self, suffix: str) -> Path:
         """The path for this stage's file. A live run's results cannot be made again, so it moves older

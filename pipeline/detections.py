@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     import supervision
 
 UNTRACKED = -1
+WALKERS = frozenset({"person", "pedestrian"})  # classes that are no vehicle
 
 
 class Detections(msgspec.Struct, frozen=True, eq=False, array_like=True):

@@ -6,9 +6,11 @@ import cv2
 import numpy as np
 import supervision as sv
 
-from pipeline.config.camera import Camera, Line, Point
+from pipeline.config.camera import Camera, Line
+from pipeline.config.outlines import Point, arrow
 
 LINE, ZONE, IGNORED = sv.Color(255, 214, 10), sv.Color(64, 200, 255), sv.Color(170, 170, 170)
+QUEUE = sv.Color(255, 140, 200)
 
 
 def pen(scene: np.ndarray) -> tuple[int, float]:
@@ -22,6 +24,7 @@ def draw_geometry(
 ) -> np.ndarray:
     """`totals` are counts by line and direction."""
     outlines = [(name, zone, ZONE) for name, zone in camera.zones.items()]
+    outlines += [(f"queue {name}", area, QUEUE) for name, area in camera.queues.items()]
     for name, outline, colour in outlines + [("ignored", area, IGNORED) for area in camera.ignore]:
         sv.draw_polygon(scene, np.round(outline).astype(np.int32), colour, pen(scene)[0])
         _label(scene, name, np.mean(outline, axis=0), colour)
@@ -36,10 +39,9 @@ def _draw_line(
     thickness, scale = pen(scene)
     points = np.array(line.points)
     cv2.polylines(scene, [np.round(points).astype(np.int32)], False, LINE.as_bgr(), thickness, cv2.LINE_AA)
-    start, end = points[(len(points) - 2) // 2 :][:2]
-    middle, along = (start + end) / 2, (end - start) / np.linalg.norm(end - start)
+    middle, forward = arrow(line.points)
     for direction, sign in ((line.forward, 1), (line.backward, -1)):
-        across = sign * np.array([-along[1], along[0]])
+        across = sign * forward
         tip = middle + across * 50 * scale
         cv2.arrowedLine(
             scene, _pixel(middle), _pixel(tip), LINE.as_bgr(), thickness, cv2.LINE_AA, tipLength=0.35

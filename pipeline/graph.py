@@ -54,7 +54,8 @@ class Node:
 
 
 class Graph:
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, negotiate: bool = True) -> None:
+        """Without `negotiate`, the stages are only wired together, and no model is opened."""
         self.config = config
         self.cpus = allowed_cpus()
         self.nodes: list[Node] = []
@@ -64,8 +65,9 @@ class Graph:
                 self.nodes.append(self._add(entry))
         for camera in config.cameras:
             self._check_needs(camera)
-        self._pass_asks_up()
-        self._pass_facts_down()
+        if negotiate:
+            self._pass_asks_up()
+            self._pass_facts_down()
         for camera in config.cameras:
             self._check_lines(camera)
 
@@ -77,6 +79,12 @@ class Graph:
 
     def children(self, node: Node, camera: str) -> list[Node]:
         return [child for child in self.of(camera) if node in child.parents[camera]]
+
+    def counted_lines(self, camera: str) -> list[str]:
+        """Without those that only other measures use, which have no count rather than a count of none."""
+        counters = [n for n in self.of(camera) if "crossing" in getattr(n.stage, "emits", ["crossing"])]
+        counted = {line for node in counters for line in node.instance(camera).measured_lines()}
+        return [line for line in self.config.cameras[camera].lines if line in counted]
 
     @contextmanager
     def blaming(self, entry: StageEntry) -> Iterator[None]:
@@ -134,6 +142,7 @@ class Graph:
                 stem=f"{camera}.{node.name}" if twin else camera,
                 cpus=self.cpus,
                 cameras=len(config.cameras),
+                timezone=config.timezone.key if config.timezone else None,
             )
         return node
 
@@ -187,6 +196,7 @@ class Graph:
             if not users:
                 problem = "is used by no stage: add 'count' to the stages"
             elif len({node.stage for node in users}) < len(users):
+                users = [node for node in users if sum(node.stage is other.stage for other in users) > 1]
                 problem = (
                     f"would be measured twice ({', '.join(n.name for n in users)}): give each its own 'lines'"
                 )

@@ -1,7 +1,7 @@
 """What happens between a checked graph and its first frame: sources are probed, and engines built."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from pipeline.context import Feed
 from pipeline.errors import ConfigError
-from pipeline.graph import Graph
+from pipeline.graph import Graph, Node
+from pipeline.measure import Measure
 from pipeline.picture import Picture
 from pipeline.stage import SharedStage, Sink, Source
 
@@ -42,6 +43,7 @@ def prepare(graph: Graph) -> Prepared:
             {camera: replace(context, feed=feeds[camera]) for camera, context in node.contexts.items()}
         )
     _protect_sources(graph)
+    refuse_guessed_times(graph.nodes, graph)
 
     def sample(camera: str, count: int) -> Iterator[Picture]:
         return source_of(graph, camera).sample(count)
@@ -66,6 +68,14 @@ def _probe(graph: Graph, camera: str) -> Feed:
         if size := feed.size or graph.config.cameras[camera].size:
             graph.config.cameras[camera].on(size)
     return feed
+
+
+def refuse_guessed_times(nodes: Iterable[Node], graph: Graph) -> None:
+    for node in nodes:
+        for camera, context in node.contexts.items():
+            if issubclass(node.stage, Measure) and node.stage.timed and context.feed.guessed_rate:
+                problem = f"'{node.name}' needs true times, and camera '{camera}' has no time stamps: give its 'fps'"
+                raise ConfigError(graph.config.locate(problem, ("cameras", camera)))
 
 
 def _protect_sources(graph: Graph) -> None:

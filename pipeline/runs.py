@@ -1,11 +1,14 @@
 """A run, as programs and the command line see it."""
 
 import contextlib
+import math
 import queue
 import threading
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
+
+from msgspec.structs import replace
 
 from pipeline import registry
 from pipeline.config.config import load
@@ -16,6 +19,8 @@ from pipeline.errors import ConfigError, PipelineError, RunError
 from pipeline.graph import Graph
 from pipeline.packet import Packet
 from pipeline.preparation import prepare
+from pipeline.store import database, writing
+from pipeline.store.setup import provenance, store_of
 from pipeline.summary import Summary
 
 ConfigSource = str | Path | Mapping[str, Any]
@@ -42,12 +47,21 @@ class Run:
         self.duration = duration
         prepared = prepare(self.graph)
         self.feeds = prepared.feeds
+        self._stored = [camera for camera in self.feeds if store_of(self.graph, camera)]
+        if self._stored:
+            self._provenance = provenance(self.graph, prepared.reports)
+            for node in self.graph.nodes:
+                node.contexts.update(
+                    {c: replace(context, run=self._provenance) for c, context in node.contexts.items()}
+                )
         self._results: queue.Queue[Packet] = queue.Queue(4)
         self._listening = False
         self._supervisor = Supervisor(self.graph, prepared, duration, self._deliver)
         self.ledger = self._supervisor.ledger
         self._thread = threading.Thread(target=self._run, name="pipeline run", daemon=True)
         self._ended = threading.Event()
+        for name, camera in self.summary.cameras.items():
+            camera.lines = self.graph.counted_lines(name)
         for name, report in reversed(prepared.reports.items()):
             self.summary.engine, self.summary.precision = report.get("engine"), report.get("precision")
             self.summary.notes += [f"{name}: {report['note']}"] if report.get("note") else []
@@ -61,6 +75,8 @@ class Run:
         if self._thread.ident is None:
             try:
                 self.out.mkdir(parents=True, exist_ok=True)
+                if self._stored:
+                    database.connect(self.out, create=True).close()
                 # An earlier summary must not pass for this run's, should this one be killed.
                 if any(feed.live for feed in self.feeds.values()):
                     set_aside(self.out / "summary.json", ".json")
@@ -130,6 +146,7 @@ class Run:
             supervisor.fail(str(PipelineError(f"the run failed: {registry.explain(error)}")))
         try:
             self._conclude()
+            self._conclude_store()
             (self.out / "summary.json").write_bytes(self.summary.to_json())
         except OSError as error:
             supervisor.fail(f"cannot write {self.out / 'summary.json'}: {error.strerror}")
@@ -157,6 +174,29 @@ class Run:
                     f"camera '{name}' has no time stamps, so its times are a guess: give its 'fps'"
                 )
         summary.complete = not summary.errors and not self._supervisor.cut_short
+
+    def _conclude_store(self) -> None:
+        if self._stored:
+            try:
+                writing.conclude(
+                    self.out, self._provenance.id, {name: self._problem(name) for name in self._stored}
+                )
+            except PipelineError as error:
+                self._supervisor.fail(str(error))
+                self.summary.complete = False
+
+    def _problem(self, name: str) -> str | None:
+        """What keeps a camera's results from being whole."""
+        aborted, camera = self._supervisor.aborting.is_set(), self.summary.cameras[name]
+        problems = [error for error in self.summary.errors if aborted or f"camera '{name}'" in error]
+        position = self.ledger.position[name]
+        if self.feeds[name].live:
+            problems += [f"{camera.dropped} frames were dropped to keep up"] * bool(camera.dropped)
+        elif name in self._supervisor.cut_short or (self.duration or math.inf) < (
+            self.feeds[name].seconds or position + 1
+        ):
+            problems.append(f"the analysis was stopped at {position:.1f} s")
+        return "; ".join(problems) or None
 
 
 def run(config: ConfigSource, source: str | Path | None = None, **options: Any) -> Summary:

@@ -3,12 +3,16 @@
 import collections
 import datetime
 import time
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
 
 from pipeline.config.config import Config
 from pipeline.engine.messages import Parcel
+from pipeline.packet import Event
+
+INCIDENTS = ("wrong_way", "stopped", "near_miss", "overstay", "crowded")
 
 
 class Count(msgspec.Struct, frozen=True):
@@ -18,13 +22,25 @@ class Count(msgspec.Struct, frozen=True):
     count: int
 
 
+class Movement(msgspec.Struct, frozen=True):
+    start: str | None = msgspec.field(name="from")
+    end: str | None = msgspec.field(name="to")
+    turn: str | None
+    class_name: str = msgspec.field(name="class")
+    count: int
+    inferred: int  # of the count
+
+
 class CameraSummary(msgspec.Struct, kw_only=True):
     frames: int = 0  # analysed
     dropped: int = 0
     reconnects: int = 0
     seconds: float | None = 0.0  # observed; None where the source has no time stamps and no `fps` was given
     size: tuple[int, int] | None = None
+    lines: list[str] = []  # that were counted at
     counts: list[Count] = []
+    movements: list[Movement] = []
+    incidents: dict[str, int] = {}  # by type of event
     gaps: list[dict[str, Any]] = []
     worst_delay: float | None = None  # of a live camera, from a frame's arrival to its last result
     skipped: dict[str, int] = {}  # frames that a slow sink did not get, by its name
@@ -44,6 +60,35 @@ class Summary(msgspec.Struct, kw_only=True):
         return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
 
 
+class Tallies:
+    """Adds one camera's events up."""
+
+    def __init__(self) -> None:
+        self._crossings = collections.Counter[tuple[str, str, str]]()
+        self._movements = collections.Counter[tuple[str | None, str | None, str | None, str]]()
+        self._inferred = self._movements.copy()
+
+    def enter(self, events: Iterable[Event], camera: CameraSummary) -> None:
+        kinds = set()
+        for event in events:
+            kinds.add(kind := event["type"])
+            if kind == "gap":
+                camera.gaps.append({key: value for key, value in event.items() if key != "type"})
+            elif kind == "crossing":
+                self._crossings[event["line"], event["direction"], event["class"]] += 1
+            elif kind == "movement" and "inferred" in event:
+                key = event["from"], event["to"], event["turn"], event["class"]
+                self._movements[key] += 1
+                self._inferred[key] += event["inferred"]
+            elif kind in INCIDENTS:
+                camera.incidents = camera.incidents | {kind: camera.incidents.get(kind, 0) + 1}
+        if "crossing" in kinds:
+            camera.counts = [Count(*key, count) for key, count in sorted(self._crossings.items())]
+        if "movement" in kinds:
+            keys = sorted(self._movements, key=lambda key: [(part is None, part) for part in key])
+            camera.movements = [Movement(*key, self._movements[key], self._inferred[key]) for key in keys]
+
+
 class Ledger:
     """Keeps the summary up to date as results come in. Other threads may read it, to show progress."""
 
@@ -54,7 +99,7 @@ class Ledger:
         )
         self.position = dict.fromkeys(config.cameras, 0.0)  # media seconds of the latest result
         self.delay = dict.fromkeys(live, 0.0)
-        self._crossings = {camera: collections.Counter[tuple[str, str, str]]() for camera in config.cameras}
+        self._tallies = {camera: Tallies() for camera in config.cameras}
         self._first_read = float("inf")
         self._frames = 0
 
@@ -73,10 +118,5 @@ class Ledger:
             if name in self.delay:
                 self.delay[name] = round(now - parcel.arrived, 3)
                 camera.worst_delay = max(camera.worst_delay or 0, self.delay[name])
-        for event in packet.events:
-            if event["type"] == "gap":
-                camera.gaps.append({key: value for key, value in event.items() if key != "type"})
-            elif event["type"] == "crossing":
-                crossings = self._crossings[name]
-                crossings[event["line"], event["direction"], event["class"]] += 1
-                camera.counts = [Count(*key, count) for key, count in sorted(crossings.items())]
+        if packet.events:
+            self._tallies[name].enter(packet.events, camera)

@@ -2,17 +2,21 @@
 
 import logging
 import time
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.table import Table
 
+from pipeline import clock
 from pipeline.secrets import redact
 
 if TYPE_CHECKING:
     from pipeline.checking import Checked
+    from pipeline.config.camera import Camera
     from pipeline.runs import Run
+    from pipeline.summary import Summary
 
 # Without markup or emoji codes, users' names print as they were typed.
 messages = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
@@ -76,27 +80,44 @@ def show_results(run: "Run") -> None:
     summary = run.summary
     if not any(camera.frames for camera in summary.cameras.values()):
         return
-    for name, camera in summary.cameras.items():
-        length = "" if camera.seconds is None else f", {camera.seconds:.1f} s"
-        gaps = f", {len(camera.gaps)} gap(s) not observed" if camera.gaps else ""
-        results.print(f"{name}: {camera.frames} frames{length}{gaps}", style="bold", soft_wrap=True)
-        if lines := run.graph.config.cameras[name].lines:
-            classes = sorted({count.class_name for count in camera.counts})
-            table = Table("line", "direction", box=None)
-            for heading in (*classes, "total"):
-                table.add_column(heading, justify="right")
-            counted = {
-                (count.line, count.direction, count.class_name): count.count for count in camera.counts
-            }
-            for line_name, line in lines.items():
-                for direction in (line.forward, line.backward):
-                    row = [counted.get((line_name, direction, label), 0) for label in classes]
-                    table.add_row(line_name, direction, *map(str, [*row, sum(row)]))
-            results.print(table)
-    for note in summary.notes:
-        results.print(f"note: {note}", soft_wrap=True)
+    show_cameras(summary, run.graph.config.cameras)
     engine = f" on {summary.engine} in {summary.precision}" if summary.engine else ""
     results.print(f"{summary.fps} frames/s{engine}. Results are in {run.out}", soft_wrap=True)
+
+
+def show_cameras(summary: "Summary", cameras: "Mapping[str, Camera]") -> None:
+    for name, camera in summary.cameras.items():
+        facts = [f"{camera.frames} frames"] * bool(camera.frames or not camera.seconds)
+        facts += [] if camera.seconds is None else [f"{camera.seconds:.1f} s"]
+        facts += [f"{len(camera.gaps)} gap(s) not observed"] * bool(camera.gaps)
+        results.print(f"{name}: {', '.join(facts)}", style="bold", soft_wrap=True)
+        counted = {(c.line, c.direction, c.class_name): c.count for c in camera.counts}
+        lines = cameras[name].lines.items()
+        rows = [
+            (key, way) for key, line in lines if key in camera.lines for way in (line.forward, line.backward)
+        ]
+        _show_by_class(("line", "direction"), rows, counted)
+        moved = {
+            (m.start or "?", m.end or "?", m.turn or "unassigned", m.class_name): m.count
+            for m in camera.movements
+        }
+        _show_by_class(("from", "to", "turn"), list(dict.fromkeys(key[:-1] for key in moved)), moved)
+        if camera.incidents:
+            results.print("incidents: " + ", ".join(f"{n} {kind}" for kind, n in camera.incidents.items()))
+    for note in summary.notes:
+        results.print(f"note: {note}", soft_wrap=True)
+
+
+def _show_by_class(headings: tuple[str, ...], rows: list[Any], counts: dict[Any, int]) -> None:
+    classes = sorted({key[-1] for key in counts})
+    table = Table(*headings, box=None)
+    for heading in (*classes, "total"):
+        table.add_column(heading, justify="right")
+    for row in rows:
+        cells = [counts.get((*row, label), 0) for label in classes]
+        table.add_row(*row, *map(str, [*cells, sum(cells)]))
+    if rows:
+        results.print(table)
 
 
 def show_check(checked: "Checked") -> None:
@@ -113,3 +134,7 @@ def show_check(checked: "Checked") -> None:
         size = f", {feed.size[0]}x{feed.size[1]}" if feed.size else ""
         picture = f"; see {checked.pictures[name]}" if name in checked.pictures else ""
         results.print(f"{name}: {kind}{size}{picture}", soft_wrap=True)
+        if not feed.live:
+            results.print(
+                f"  {feed.start.described(clock.zone(checked.graph.config.timezone))}", soft_wrap=True
+            )

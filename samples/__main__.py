@@ -11,9 +11,9 @@ app = typer.Typer(help="Render a signalised junction, with the exact truth.", ad
 
 
 @app.command()
-def clip(path: Path, seed: int = 0, seconds: float = 60) -> None:
-    """A video, with its .truth.json and .boxes.csv. The signals' cycle is 60 seconds."""
-    write_clip(path, seed, seconds)
+def clip(path: Path, seed: int = 0, seconds: float = 60, incidents: bool = False) -> None:
+    """A video, with its .truth.json and .boxes.csv. The signals' cycle is 60 seconds; incidents add 22."""
+    write_clip(path, seed, seconds, staged=incidents)
 
 
 @app.command()

@@ -79,3 +79,17 @@ class Junction(NamedTuple):
     def crosswalk(self, leg: int) -> np.ndarray:
         """A line across the walkers' way, in the middle of the road."""
         return turned([(0, -self.mouth), (0, -self.stop_line)], leg * np.pi / 2)
+
+    def exit(self, leg: int) -> np.ndarray:
+        """A line across the leg's way out, in the middle of its crosswalk. Forward over it is outwards."""
+        xs = sorted([-self.side * 0.5, -self.side * self.half])
+        return turned([(x, -self.mouth - CROSSWALK / 2) for x in xs], leg * np.pi / 2)
+
+    def approach(self, leg: int, metres: float) -> np.ndarray:
+        """The traffic lanes in, from a metre past the stop line to `metres` before it."""
+        edge, front, back = (
+            self.side * self.lanes * self.lane_width,
+            1 - self.stop_line,
+            -self.stop_line - metres,
+        )
+        return turned([(0, front), (edge, front), (edge, back), (0, back)], leg * np.pi / 2)

@@ -27,9 +27,8 @@ def fill(
         if abs(twice_area) < 1e-9 or min(a[2], b[2], c[2]) <= 0:
             continue
         for y in range(max(0, int(min(a[1], b[1], c[1]))), min(rgb.shape[0], int(max(a[1], b[1], c[1])) + 1)):
-            for x in range(
-                max(0, int(min(a[0], b[0], c[0]))), min(rgb.shape[1], int(max(a[0], b[0], c[0])) + 1)
-            ):
+            left, right = _span(a, b, c, y + 0.5)
+            for x in range(max(0, int(left) - 1), min(rgb.shape[1], int(right) + 2)):
                 of_b = ((x + 0.5 - a[0]) * (c[1] - a[1]) - (y + 0.5 - a[1]) * (c[0] - a[0])) / twice_area
                 of_c = ((b[0] - a[0]) * (y + 0.5 - a[1]) - (b[1] - a[1]) * (x + 0.5 - a[0])) / twice_area
                 of_a = 1 - of_b - of_c
@@ -51,3 +50,14 @@ def fill(
                             255, of_a * a[channel] + of_b * b[channel] + of_c * c[channel]
                         )
     return covered
+
+
+@kernel
+def _span(a: np.ndarray, b: np.ndarray, c: np.ndarray, y: float) -> tuple[float, float]:
+    """The least and the greatest x at which the row `y` meets the triangle's edges."""
+    left, right = 1e9, -1e9
+    for x0, y0, x1, y1 in ((a[0], a[1], b[0], b[1]), (b[0], b[1], c[0], c[1]), (c[0], c[1], a[0], a[1])):
+        if y0 != y1 and min(y0, y1) <= y <= max(y0, y1):
+            x = x0 + (y - y0) / (y1 - y0) * (x1 - x0)
+            left, right = min(left, x), max(right, x)
+    return left, right

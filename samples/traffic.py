@@ -37,6 +37,7 @@ class Agent:
     top_speed: float
     speed: float = 0.0
     entered: float = math.inf  # when it passed its stop line
+    released: float | None = None  # when it sets off regardless of signals and others, in a staged incident
 
     def pose(self) -> tuple[np.ndarray, float]:
         return self.path.pose(self.metres, self.figure.length)
@@ -90,7 +91,14 @@ class Traffic:
         deck = np.repeat(list(MIX), list(MIX.values()))
         self._kinds = (kind for _ in itertools.count() for kind in random.permutation(deck))
         self.seconds = seconds
+        self.held = math.inf  # the signals stay as they are from then on
         self.agents: list[Agent] = []
+
+    def signal(self, leg: int) -> str:
+        return signal(leg, min(self.seconds, self.held))
+
+    def next_number(self) -> int:
+        return next(self._numbers)
 
     def advance(self, step: float) -> None:
         for leg in range(4):
@@ -110,14 +118,14 @@ class Traffic:
         self.seconds += step
 
     def _arrive(self, kind: str, leg: int) -> None:
-        agent = new_agent(self._junction, self._random, next(self._numbers), figure(kind, self._random), leg)
+        agent = new_agent(self._junction, self._random, self.next_number(), figure(kind, self._random), leg)
         room = 2 if agent.lane is None else 22
         if all(o.metres > agent.metres + room for o in self.agents if (o.leg, o.lane) == (leg, agent.lane)):
             self.agents.append(agent)
 
     def _walking_speed(self, agent: Agent) -> float:
         if agent.entered == math.inf and agent.metres >= agent.path.marks[2] - agent.number % 3 * 0.7:
-            if not 0 <= self.seconds % CYCLE - 4 * PHASE < 2:
+            if not 0 <= min(self.seconds, self.held) % CYCLE - 4 * PHASE < 2:
                 return 0
             agent.entered = self.seconds
         return agent.top_speed
@@ -135,9 +143,11 @@ class Traffic:
         to_line = REACH - self._junction.stop_line - agent.metres - agent.figure.length / 2
         if to_line < 0:
             agent.entered = min(agent.entered, self.seconds)
+        if agent.released is not None:
+            return ACCELERATION * (self.seconds >= agent.released and agent.speed < agent.top_speed)
         obstacles = [(1e3, 0.0)]  # the gap to each, and its speed
         if (
-            signal(agent.leg, self.seconds) != "green" or self._would_hook_a_cyclist(agent)
+            self.signal(agent.leg) != "green" or self._would_hook_a_cyclist(agent)
         ) and to_line > agent.speed**2 / (3 * BRAKING):
             obstacles.append((to_line + STANDING_GAP - 0.8, 0))
         ahead = np.arange(0, 35, 0.25)

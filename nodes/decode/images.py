@@ -9,6 +9,7 @@ import numpy as np
 
 from nodes.decode.timeline import Timeline
 from pipeline.errors import SourceError
+from pipeline.fingerprint import fingerprint
 from pipeline.picture import Picture
 from pipeline.stage import Reading, Tally
 
@@ -29,6 +30,18 @@ class Images:
 
     def seconds(self) -> float | None:
         return len(self._paths) / self._fps if self._fps else None
+
+    def name(self) -> str:
+        return self._paths[0].name
+
+    def tags(self) -> dict[str, str]:
+        return {}
+
+    def identity(self) -> str:
+        return fingerprint(self._paths)
+
+    def has_stamps(self) -> bool:
+        return False
 
     def read(self, timeline: Timeline, tally: Tally) -> Iterator[Reading]:
         shape, unread = None, 0

@@ -1,8 +1,11 @@
 """Reads a video that has an end: a file, or a URL of one. Nothing is dropped, and damage is reported."""
 
 import contextlib
+import hashlib
 import itertools
 from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import unquote
 
 import av
 import av.container
@@ -12,11 +15,13 @@ from nodes.decode.decoder import Decoder
 from nodes.decode.media import cause_of, open_media, video_of
 from nodes.decode.timeline import Timeline
 from pipeline.errors import SourceError
+from pipeline.fingerprint import fingerprint
 from pipeline.picture import Picture
 from pipeline.stage import Reading, Tally
 
 SHORTFALL_SECONDS = 0.5  # whole files end this near to what their headers say
 SAMPLED_STRETCHES = 12
+PROBED_FRAMES = 6
 
 
 class Recording:
@@ -26,6 +31,29 @@ class Recording:
     def seconds(self) -> float | None:
         with self._opened() as (container, stream):
             return _length(container, stream)
+
+    def name(self) -> str:
+        return Path(unquote(self._address.split("?")[0]) if "://" in self._address else self._address).name
+
+    def tags(self) -> dict[str, str]:
+        with self._opened() as (container, stream):
+            return {key.lower(): value for key, value in (stream.metadata | container.metadata).items()}
+
+    def identity(self) -> str:
+        if "://" not in self._address:
+            return fingerprint([Path(self._address)])
+        with self._opened() as (container, stream):
+            first = b"".join(map(bytes, itertools.islice(container.demux(stream), PROBED_FRAMES)))
+            return hashlib.sha256(f"{container.size} {container.duration}".encode() + first).hexdigest()[:32]
+
+    def has_stamps(self) -> bool:
+        with self._opened() as (container, stream):
+            decoder, stamps = Decoder(stream, self._threads), []
+            with contextlib.suppress(av.error.FFmpegError):
+                for packet in itertools.islice(container.demux(stream), PROBED_FRAMES):
+                    stamps += [stamp for _, stamp in decoder.decode(packet)] if packet.size else []
+            stamps += [stamp for _, stamp in decoder.decode(None)]
+            return 2 * len(set(stamps) - {None}) >= len(stamps)
 
     def read(self, timeline: Timeline, tally: Tally) -> Iterator[Reading]:
         with self._opened() as (container, stream):

@@ -15,7 +15,7 @@ from nodes.decode.recording import Recording
 from nodes.decode.timeline import Timeline
 from pipeline.config.camera import Positive
 from pipeline.context import Feed
-from pipeline.errors import ConfigError, SourceError
+from pipeline.errors import ConfigError, Place, SourceError
 from pipeline.packet import Event
 from pipeline.picture import Picture
 from pipeline.stage import Reading, Source
@@ -40,6 +40,10 @@ class Decode(Source):
     def probe(self) -> Feed:
         with self._naming_camera():
             if self._is_live():
+                if self.camera.start:
+                    raise ConfigError(
+                        "'start' is for recordings: a live camera has the clock", self._at("start")
+                    )
                 return Feed(
                     live=True,
                     max_delay=self.camera.max_delay or (HLS_SECONDS if self._is_hls() else MAX_DELAY),
@@ -48,7 +52,15 @@ class Decode(Source):
             first = next(recording.sample(1), None)
             if first is None:
                 raise SourceError("no frame of it can be decoded")
-            return Feed(size=first.size, seconds=recording.seconds())
+            guessed = not self.camera.fps and not recording.has_stamps()
+            return Feed(
+                size=first.size,
+                seconds=recording.seconds(),
+                guessed_rate=guessed,
+                start=self.context.start_of(recording.name(), recording.tags(), guessed),
+                file=recording.name(),
+                identity=recording.identity(),
+            )
 
     def read(self) -> Iterator[Reading | None]:
         self._timeline = Timeline(self.camera, self.tally)
@@ -71,7 +83,7 @@ class Decode(Source):
         return Live(self.camera.name, receiver, self._timeout(), self.context.feed.max_delay)
 
     def _recording(self) -> Recording | Images:
-        source, at = self.camera.source, ("cameras", self.camera.name, "source")
+        source, at = self.camera.source, self._at("source")
         if "://" in source:
             return Recording(source, self._timeout(), self._threads())
         path = self.context.folder / Path(source).expanduser()
@@ -95,7 +107,7 @@ class Decode(Source):
             return is_webcam(source) and not (self.context.folder / source).is_dir()
         if scheme not in LIVE_SCHEMES + WEB_SCHEMES:
             message = f"a URL must begin with one of {', '.join(LIVE_SCHEMES + WEB_SCHEMES)}"
-            raise ConfigError(message, ("cameras", self.camera.name, "source"))
+            raise ConfigError(message, self._at("source"))
         if scheme in LIVE_SCHEMES:
             return True
         try:
@@ -105,6 +117,9 @@ class Decode(Source):
             if self._suffix() in RECORDING_SUFFIXES:
                 raise
             return True  # a camera that is down is waited for
+
+    def _at(self, key: str) -> Place:
+        return "cameras", self.camera.name, key
 
     def _suffix(self) -> str:
         return PurePosixPath(self.camera.source.lower().rsplit("@")[-1].split("?")[0]).suffix

@@ -1,32 +1,23 @@
 """A camera's part of the config, and the geometry drawn on its picture."""
 
-import itertools
-import math
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    FiniteFloat,
-    model_validator,
-)
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from models.errors import suggest
 from models.model import Size
-from pipeline import secrets
-from pipeline.errors import ConfigError
+from pipeline import clock, ground, secrets
+from pipeline.config.outlines import MOST_POINTS, Point, Polygon, Polyline
+from pipeline.errors import ConfigError, Place
 
-Point = tuple[FiniteFloat, FiniteFloat]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Side = Annotated[int, Field(gt=0, le=16384)]
 # A list of names; a lone name stands for a list of one.
 Names = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v), Field(min_length=1)]
 
-MOST_POINTS = 200
+COMPASS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
 OVERHANG = 0.05  # how far past the picture's edge a point may be drawn, as a share of the picture
 
 
@@ -42,44 +33,12 @@ class Strict(BaseModel):
     )
 
 
-def _turn(a: Point, b: Point, c: Point) -> float:
-    return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
-
-
-def _crosses_itself(points: list[Point]) -> bool:
-    return any(
-        _turn(a, b, c) * _turn(a, b, d) < 0 and _turn(c, d, a) * _turn(c, d, b) < 0
-        for (a, b), (c, d) in itertools.combinations(itertools.pairwise(points), 2)
-    )
-
-
-def _line(points: list[Point]) -> list[Point]:
-    points = [point for point, _ in itertools.groupby(points)]
-    if len(points) < 2 or math.dist(points[0], points[-1]) < 1:
-        raise ValueError("the line has no length: its ends must be different points")
-    if _crosses_itself(points):
-        raise ValueError("the line crosses itself")
-    return points
-
-
-def _polygon(points: list[Point]) -> list[Point]:
-    if _crosses_itself([*points, points[0]]):
-        raise ValueError(
-            "the outline crosses itself: list its corners in the order that you would walk round"
-        )
-    if abs(sum(_turn(points[0], a, b) for a, b in itertools.pairwise(points))) < 1:
-        raise ValueError("the outline encloses nothing")
-    return points
-
-
-Polygon = Annotated[list[Point], Field(min_length=3, max_length=MOST_POINTS), AfterValidator(_polygon)]
-
-
 class Line(Strict):
-    points: Annotated[list[Point], Field(min_length=2, max_length=MOST_POINTS), AfterValidator(_line)]
+    points: Polyline
     forward: str = "forward"
     backward: str = "backward"
     classes: Names | None = None
+    one_way: str | None = None  # the only direction that is allowed
 
     @model_validator(mode="before")
     @classmethod
@@ -90,7 +49,61 @@ class Line(Strict):
     def _two_directions(self) -> "Line":
         if self.forward == self.backward:
             raise ValueError(f"both directions are called '{self.forward}'")
+        if self.one_way is not None:
+            self.sign(self.one_way)
         return self
+
+    def sign(self, direction: str) -> int:
+        """+1 for forward and -1 for backward, by those words or by the line's own."""
+        signs = {"forward": 1, "backward": -1} | {self.forward: 1, self.backward: -1}
+        if direction not in signs:
+            raise ValueError(f"the line has no direction '{direction}'; {suggest(direction, signs)}")
+        return signs[direction]
+
+    def direction(self, sign: float) -> str:
+        return self.forward if sign > 0 else self.backward
+
+
+class Ground(Strict):
+    """Points on the road's surface, in the picture and on a plan."""
+
+    pixels: Annotated[list[Point], Field(min_length=4, max_length=MOST_POINTS)]
+    metres: Annotated[list[Point], Field(min_length=4, max_length=MOST_POINTS)]
+
+    @model_validator(mode="after")
+    def _fits(self) -> "Ground":
+        ground.homography(self.pixels, self.metres)
+        return self
+
+
+def compass_point(name: str) -> str | None:
+    """The point that `name` spells out or abbreviates."""
+    word = "".join(filter(str.isalpha, name.lower()))
+    short = ("n", "ne", "e", "se", "s", "sw", "w", "nw")
+    return word if word in COMPASS else dict(zip(short, COMPASS, strict=True)).get(word)
+
+
+def _compass(name: str) -> str:
+    if (point := compass_point(name)) is None:
+        raise ValueError(f"should be one of {', '.join(COMPASS)}")
+    return point
+
+
+class Leg(Strict):
+    line: str
+    inbound: str  # the line's direction that leads into the junction
+    crosswalk: str | None = None  # a line that those who cross this leg pass over
+    compass: Annotated[str, AfterValidator(_compass)] | None = None  # default: its name, if that is one
+
+
+class Site(Strict):
+    name: str = ""
+    id: str = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, given: Any) -> Any:
+        return {"name": given} if isinstance(given, str) else given
 
 
 class Camera(Strict):
@@ -103,9 +116,38 @@ class Camera(Strict):
     lines: dict[str, Line] = {}
     zones: dict[str, Polygon] = {}
     ignore: list[Polygon] = []
+    queues: dict[str, Polygon] = {}  # the first two corners of each are on its stop line
+    legs: dict[str, Leg] = {}
+    ground: Ground | None = None
+    site: Site = Site()
+    start: Annotated[str, BeforeValidator(str), AfterValidator(clock.checked)] | None = None
 
     def model_post_init(self, _: Any) -> None:
         secrets.remember(self.source)
+
+    def check_legs(self) -> None:
+        taken: dict[str, str] = {}
+        for name, leg in self.legs.items():
+            at: Place = ("cameras", self.name, "legs", name)
+            for key, line in (("line", leg.line), ("crosswalk", leg.crosswalk)):
+                if line is None:
+                    continue
+                if line not in self.lines:
+                    advice = suggest(line, self.lines)
+                    raise ConfigError(f"camera '{self.name}' has no line '{line}'; {advice}", (*at, key))
+                if line in taken:
+                    raise ConfigError(f"line '{line}' already belongs to leg '{taken[line]}'", (*at, key))
+                taken[line] = name
+            try:
+                self.lines[leg.line].sign(leg.inbound)
+            except ValueError as error:
+                raise ConfigError(f"leg '{name}': {error}", (*at, "inbound")) from None
+
+    def bearings(self) -> dict[str, int]:
+        """Each leg's degrees clockwise from north; empty unless every leg has a compass point of its own."""
+        points = {name: leg.compass or compass_point(name) for name, leg in self.legs.items()}
+        known = {name: 45 * COMPASS.index(point) for name, point in points.items() if point}
+        return known if len(set(known.values())) == len(points) else {}
 
     def on(self, picture: Size) -> "Camera":
         """This camera with its points in pixels of `picture`, on which they must lie."""
@@ -132,7 +174,18 @@ class Camera(Strict):
         }
         zones = {name: moved(zone, f"zone '{name}'", "zones", name) for name, zone in self.zones.items()}
         ignore = [moved(area, "an ignored area", "ignore", place) for place, area in enumerate(self.ignore)]
-        return self.model_copy(update={"size": picture, "lines": lines, "zones": zones, "ignore": ignore})
+        queues = {name: moved(area, f"queue '{name}'", "queues", name) for name, area in self.queues.items()}
+        changes: dict[str, Any] = {
+            "size": picture,
+            "lines": lines,
+            "zones": zones,
+            "ignore": ignore,
+            "queues": queues,
+        }
+        if self.ground:
+            pixels = moved(self.ground.pixels, "the ground", "ground")
+            changes["ground"] = self.ground.model_copy(update={"pixels": pixels})
+        return self.model_copy(update=changes)
 
     def anchors(self, boxes: np.ndarray) -> np.ndarray:
         """The point of each box that stands for where the object is on the ground."""

@@ -14,6 +14,7 @@ from models.errors import suggest
 from pipeline import registry
 from pipeline.config.camera import Camera, Names, Strict
 from pipeline.config.document import Document
+from pipeline.config.report import ReportOptions
 from pipeline.config.validation import validate
 from pipeline.errors import ConfigError, Place
 
@@ -26,6 +27,7 @@ class _Top(Strict):
     timezone: str | None = None
     cameras: Annotated[dict[str, Camera], Field(min_length=1)]
     stages: Annotated[list[Any], Field(min_length=1, max_length=100)]
+    report: ReportOptions = ReportOptions()
 
 
 class Wiring(Strict):
@@ -58,6 +60,7 @@ class Config:
     timezone: zoneinfo.ZoneInfo | None = None
     cameras: Mapping[str, Camera] = field(default_factory=dict)
     stages: tuple[StageEntry, ...] = ()
+    report: ReportOptions = field(default_factory=ReportOptions)
 
     def locate(self, message: str, at: Place) -> str:
         """`message` behind the file and line that `at` is on."""
@@ -95,7 +98,7 @@ def load(
             if not isinstance(cameras, dict) or len(cameras) != 1:
                 raise ConfigError("a source can only be given for a config with exactly one camera")
             put(cameras, [*cameras, "source"], _from_here(source))
-        for key in [key for key in settings if key.split(".")[0] in ("cameras", "timezone")]:
+        for key in [key for key in settings if key.split(".")[0] in ("cameras", "timezone", "report")]:
             put(raw, key.split("."), settings.pop(key))
         top = validate(_Top, raw, ())
         stages = [_stage_entry(entry, place) for place, entry in enumerate(top.stages)]
@@ -110,11 +113,15 @@ def load(
             _set_option(stages, key, value)
         _check_names("camera", {("cameras", name): name for name in top.cameras})
         _check_names("stage", {stage.at: stage.name for stage in stages})
+        cameras = {name: camera.model_copy(update={"name": name}) for name, camera in top.cameras.items()}
+        for camera in cameras.values():
+            camera.check_legs()
         return replace(
             config,
             out=config.out if out is None else Path(out).expanduser().absolute(),
             timezone=_timezone(top.timezone),
-            cameras={name: camera.model_copy(update={"name": name}) for name, camera in top.cameras.items()},
+            cameras=cameras,
+            report=top.report,
             stages=tuple(stages),
         )
 

@@ -34,6 +34,8 @@ class Document:
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             problem = "a tab; indent with spaces" if "'\\t'" in str(error.problem) else error.problem
+            if "character '%'" in str(error.problem):
+                problem = "a value that begins with % must be in quotes"
             began = (
                 f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
             )

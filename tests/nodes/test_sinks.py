@@ -32,6 +32,8 @@ def test_jsonl_has_a_line_a_frame_with_every_event(clip, model):
         "seconds": pytest.approx(2, abs=0.02),
         "line": "gate",
         "direction": "forward",
+        "along": pytest.approx(40 / 300, abs=0.01),
+        "headway": None,
     }
     assert [event for line in lines for event in line["events"]] == [crossing | {"class": "car", "track": 1}]
 

@@ -45,14 +45,16 @@ def test_the_truths_crossings_and_speeds_agree_with_its_positions():
     truth = write_clip(Path("a.mp4"), seed=4, seconds=6, size=(320, 180))
     with Path("a.boxes.csv").open() as file:
         rows = {(int(row["track"]), int(row["frame"])): row for row in csv.DictReader(file)}
-    to_pixels, _ = cv2.findHomography(*(np.array(truth["ground"][key]) for key in ("metres", "pixels")))
+    to_pixels, _ = cv2.findHomography(
+        *(np.array(truth["camera"]["ground"][key]) for key in ("metres", "pixels"))
+    )
     assert truth["crossings"]
     for crossing in truth["crossings"]:
         frame = int(crossing["seconds"] * 25)
         ground = np.array(
             [[float(rows[crossing["track"], frame + step][axis]) for axis in "xy"] for step in (-4, 4)]
         )
-        line = truth["lines"][crossing["line"]]
+        line = truth["camera"]["lines"][crossing["line"]]
         (a, b), pixels = np.array(line["points"]), cv2.perspectiveTransform(ground[None], to_pixels)[0]
         sides = np.sign((pixels - a) @ [a[1] - b[1], b[0] - a[0]]).tolist()
         assert sides == ([-1, 1] if crossing["direction"] == line["forward"] else [1, -1])

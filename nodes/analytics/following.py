@@ -1,0 +1,234 @@
+"""Turns jittery boxes into steady places and velocities, at regular ticks a second behind the frames.
+
+With the camera's `ground` they are in metres, and without it in pixels. Velocity comes from the anchor and the
+homography alone.
+"""
+
+import functools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from models.boxes import iou
+from models.kernel import kernel
+from nodes.analytics import placing
+from nodes.analytics.geometry import projected
+from nodes.analytics.memory import ID, LIVE, Memory
+from nodes.analytics.placing import ANCHOR, BOX, CLASS, MIDDLE, SEEN, TOLD, TRACK, Placer
+from pipeline.config.camera import Camera
+from pipeline.sightings import ENDED, Sightings
+
+TICK_MS, LAG_MS = 200, 1000
+TICK = TICK_MS / 1000
+WINDOW = 0.5  # seconds either side of a tick that a straight line is fitted to; wider at low frame rates
+RING, CLOSEST = 64, 0.03  # sightings that are kept, and the least seconds between them
+EDGE = 2.0  # pixels; a box this near the picture's edge is cut by it
+COARSEST = 0.6  # metres a pixel, beyond which no speed is given
+STANDING = 0.15  # box sizes a second
+GHOST_SECONDS = 60.0  # for which a new track in the place of a lost standing one is the same object
+SAME_PLACE = 0.5  # IoU
+
+SAMPLE = np.dtype(
+    [
+        ("tick", np.int64),
+        ("who", np.int64),  # its track, or the earlier track of the same object
+        ("label", np.int64),
+        ("unseen", np.float64),  # seconds; while hidden it stays as it was last seen
+        ("px", np.float64),  # its middle on the ground, in pixels
+        ("py", np.float64),
+        ("x", np.float64),
+        ("y", np.float64),
+        ("vx", np.float64),
+        ("vy", np.float64),
+        ("side", np.float64),  # its box's shorter one, in pixels
+        ("pace", np.float64),  # box sizes a second
+        ("sure", np.bool_),  # its velocity is from enough whole boxes that are near enough
+        ("gone", np.bool_),  # its last sample, which only says so
+    ],
+    align=True,
+)
+
+# A track's memory. Its fit is the latest sample's px, py, x, y, vx, vy, side and pace, and its ring has a row of
+# seconds, the anchor's x and y, the middle's x and y, and whether the box was whole.
+WHO, LABEL, OVER, COUNT, FITTED, LATEST_BOX = range(2, 8)
+FIT = LATEST_BOX + 4
+PACE, ROWS, PER_ROW = FIT + 7, FIT + 8, 6
+
+
+@dataclass(frozen=True)
+class Followed:
+    samples: np.ndarray  # in order of tick
+    ticks: range  # those that have passed, with samples or without
+
+    @functools.cached_property
+    def steps(self) -> np.ndarray:
+        """For `Gates`, with the speed as their value where it is sure."""
+        return _steps(self.samples)
+
+
+class Follower:
+    def __init__(self, camera: Camera) -> None:
+        assert camera.size is not None
+        self.placer = Placer(camera)
+        self._view = float(camera.size[0]), float(camera.size[1]), COARSEST if camera.ground else np.inf
+        self._memory = Memory(ROWS + RING * PER_ROW)
+        self._tick: int | None = None  # the next
+
+    def follow(self, seen: Sightings) -> Followed:
+        if "followed" not in seen.shared:
+            seen.shared["followed"] = self._follow(seen)
+        return seen.shared["followed"]
+
+    def _follow(self, seen: Sightings) -> Followed:
+        first = -(-seen.since // TICK_MS) if self._tick is None else self._tick
+        end = max(first, seen.until // TICK_MS + 1 if seen.closes else -((LAG_MS - seen.until) // TICK_MS))
+        steps = self.placer.steps(seen)
+        places = self._memory.places(steps[:, TRACK])
+        samples = _follow(
+            steps, places, self._memory.rows, first, end, seen.closes, self.placer.to_pixels, self._view
+        )
+        self._tick = None if seen.closes else end
+        return Followed(samples, range(first, end))
+
+
+@kernel
+def _follow(
+    steps: np.ndarray,
+    places: np.ndarray,
+    memory: np.ndarray,
+    tick: int,
+    end: int,
+    closes: bool,
+    to_pixels: np.ndarray,
+    view: tuple[float, float, float],
+) -> np.ndarray:
+    """The samples of the ticks before `end`. Each is taken once every step up to the lag after it is in."""
+    samples, count, row = np.zeros(len(steps) // 2 + 8, SAMPLE), 0, 0
+    while True:
+        while row < len(steps) and (tick >= end or steps[row, TOLD] <= (tick * TICK_MS + LAG_MS) / 1000):
+            if steps[row, CLASS] == ENDED:
+                memory[places[row], OVER] = 1
+            else:
+                _note(steps[row], memory[places[row]], memory, view[0], view[1])
+            row += 1
+        if tick >= end and not closes:
+            return samples[:count]
+        if count + len(memory) > len(samples):
+            samples = np.concatenate((samples, np.zeros(len(samples) + len(memory), SAMPLE)))
+        for place in range(len(memory)):
+            if memory[place, LIVE]:
+                count += _sample(memory[place], tick, tick >= end, to_pixels, view[2], samples[count])
+        if tick >= end:
+            return samples[:count]
+        tick += 1
+
+
+@kernel
+def _note(step: np.ndarray, known: np.ndarray, memory: np.ndarray, width: float, height: float) -> None:
+    count = int(known[COUNT]) if known[LIVE] else 0
+    if math.isnan(step[ANCHOR]) or (
+        count and step[SEEN] - known[ROWS + (count - 1) % RING * PER_ROW] < CLOSEST
+    ):
+        return
+    for side in range(4):
+        known[LATEST_BOX + side] = step[BOX + side]
+    if not known[LIVE]:
+        known[WHO], known[OVER], known[FITTED] = _identity(known, memory), 0, 0
+    known[LIVE], known[LABEL], known[COUNT] = 1, step[CLASS], count + 1
+    at = ROWS + count % RING * PER_ROW
+    known[at], known[at + 1], known[at + 2] = step[SEEN], step[ANCHOR], step[ANCHOR + 1]
+    known[at + 3], known[at + 4] = step[MIDDLE], step[MIDDLE + 1]
+    known[at + 5] = min(step[BOX], step[BOX + 1], width - step[BOX + 2], height - step[BOX + 3]) > EDGE
+
+
+@kernel
+def _identity(known: np.ndarray, memory: np.ndarray) -> float:
+    """A new track takes over from an ended one that stood in its place."""
+    for other in memory:
+        standing = other[LIVE] and other[OVER] and other[FITTED] and other[PACE] < STANDING
+        if standing and iou(known[LATEST_BOX:FIT], other[LATEST_BOX:FIT]) > SAME_PLACE:
+            other[LIVE] = 0
+            return other[WHO]
+    return known[ID]
+
+
+@kernel
+def _sample(
+    known: np.ndarray, tick: int, closing: bool, to_pixels: np.ndarray, coarsest: float, sample: np.record
+) -> bool:
+    """Fill in the track's sample, unless it was not yet there."""
+    now, count = tick * TICK, int(known[COUNT])
+    latest = known[ROWS + (count - 1) % RING * PER_ROW]
+    before, after = -np.inf, np.inf  # its nearest sightings
+    for number in range(count - 1, max(count - RING, 0) - 1, -1):
+        seconds = known[ROWS + number % RING * PER_ROW]
+        if seconds <= now + 1e-6:
+            before = seconds
+            break
+        after = seconds
+    if before == -np.inf and not closing:
+        return False
+    in_view = not closing and (after < np.inf or now - latest < TICK)
+    if in_view:
+        around = max(now - before, after - now if after < np.inf else 0.0)
+        sample.sure = _fit(known, now, max(WINDOW, around + 0.1), to_pixels, coarsest)
+    sample.tick, sample.who, sample.label = tick, known[WHO], known[LABEL]
+    sample.unseen = 0.0 if in_view else now - latest
+    sample.px, sample.py, sample.x, sample.y = known[FIT], known[FIT + 1], known[FIT + 2], known[FIT + 3]
+    sample.vx, sample.vy, sample.side, sample.pace = (
+        known[FIT + 4],
+        known[FIT + 5],
+        known[FIT + 6],
+        known[PACE],
+    )
+    waits = known[PACE] < STANDING and known[FITTED] > 1 / TICK and sample.unseen < GHOST_SECONDS
+    sample.gone = closing or (known[OVER] and not in_view and not waits)
+    known[LIVE] = not sample.gone
+    return True
+
+
+@kernel
+def _fit(known: np.ndarray, now: float, window: float, to_pixels: np.ndarray, coarsest: float) -> bool:
+    """Least squares over the window. Returns whether the velocity is sure."""
+    count = int(known[COUNT])
+    for whole_only in (True, False):
+        n = t = tt = x = y = tx = ty = middle_x = middle_y = 0.0
+        for number in range(count - 1, max(count - RING, 0) - 1, -1):
+            at = ROWS + number % RING * PER_ROW
+            since = known[at] - now
+            if since < -window:
+                break
+            if since <= window and (known[at + 5] or not whole_only):
+                n, t, tt = n + 1, t + since, tt + since * since
+                x, y = x + known[at + 1], y + known[at + 2]
+                tx, ty = tx + since * known[at + 1], ty + since * known[at + 2]
+                middle_x, middle_y = middle_x + known[at + 3], middle_y + known[at + 4]
+        spread = tt / n - (t / n) ** 2 if n else 0.0
+        if spread > 0.1**2:
+            break
+    vx, vy = (0.0, 0.0) if spread < 1e-6 else ((tx - t * x / n) / n / spread, (ty - t * y / n) / n / spread)
+    x, y = (middle_x - vx * t) / n, (middle_y - vy * t) / n
+    px, py = projected(to_pixels, x, y)
+    onward_x, onward_y = projected(to_pixels, x + vx * 0.1, y + vy * 0.1)
+    moved = math.hypot(onward_x - px, onward_y - py) / 0.1
+    width, height = known[LATEST_BOX + 2] - known[LATEST_BOX], known[LATEST_BOX + 3] - known[LATEST_BOX + 1]
+    for column, value in enumerate((px, py, x, y, vx, vy, min(width, height))):
+        known[FIT + column] = value
+    known[PACE] = moved / max(math.sqrt(width * height), 1.0)
+    known[FITTED] += 1
+    return whole_only and not math.hypot(vx, vy) > coarsest * moved
+
+
+@kernel
+def _steps(samples: np.ndarray) -> np.ndarray:
+    steps, count = np.empty((len(samples), placing.COLUMNS)), 0
+    for sample in samples:
+        if sample.gone or not sample.unseen:
+            step = steps[count]
+            step[TOLD] = step[SEEN] = sample.tick * TICK
+            step[TRACK], step[CLASS] = sample.who, ENDED if sample.gone else sample.label
+            step[placing.X], step[placing.Y], step[placing.SIDE] = sample.px, sample.py, sample.side
+            step[placing.VALUE] = math.hypot(sample.vx, sample.vy) if sample.sure else np.nan
+            count += 1
+    return steps[:count]

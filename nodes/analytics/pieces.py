@@ -1,0 +1,91 @@
+"""What can be said of a track that was seen for only part of its way through a junction."""
+
+import collections
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from models.kernel import kernel
+from nodes.analytics.geometry import meeting, nearest
+
+EXAMPLES = 8  # whole paths that are kept of each movement
+NEAR = 1.5  # box sides, within which a path is like another
+ALIGNED = math.cos(math.radians(30))
+MAJORITY = 0.6
+SHORTLY = 1.0  # seconds
+LONGEST_BREAK = 12.0  # seconds
+SECONDS, X, Y, SIDE = range(4)  # a path's columns
+
+
+class Piece(NamedTuple):
+    """A track that came in at `leg`, or went out there."""
+
+    leg: str
+    seconds: float
+    track: int
+    label: str
+    path: np.ndarray
+    told: float = 0.0  # when it was known to be broken
+
+
+def misfit(entry: Piece, leaving: Piece) -> float:
+    """How badly `leaving` continues `entry`: under 1 if it may, and infinite if it cannot."""
+    last, first = entry.path[-1], leaving.path[0]
+    wait, side = first[SECONDS] - last[SECONDS], max(last[SIDE], first[SIDE], 1)
+    if not (first[SECONDS] > entry.seconds - 1 and leaving.seconds > last[SECONDS] and wait < LONGEST_BREAK):
+        return math.inf
+    if wait < 0:  # both were tracked for a while
+        first = leaving.path[np.abs(leaving.path[:, SECONDS] - last[SECONDS]).argmin()]
+        wait = 0
+    before, after = _velocity(entry.path[-4:]), _velocity(leaving.path[:4])
+    surprise = np.linalg.norm(first[X:SIDE] - last[X:SIDE] - wait * (before + after) / 2)
+    return float(surprise / (NEAR * side + wait * (np.linalg.norm(before) + np.linalg.norm(after)) / 3))
+
+
+def _velocity(path: np.ndarray) -> np.ndarray:
+    return (path[-1, X:SIDE] - path[0, X:SIDE]) / max(path[-1, SECONDS] - path[0, SECONDS], 0.1)
+
+
+class Precedents:
+    """The movements of whole tracks: how many there were of each, and the latest paths."""
+
+    def __init__(self, lines: dict[str, np.ndarray]) -> None:
+        """`lines` are the legs'."""
+        self._lines = lines
+        self._counts: collections.Counter[tuple[str, str]] = collections.Counter()
+        self._paths: dict[tuple[str, str], collections.deque[np.ndarray]] = {}
+
+    def add(self, movement: tuple[str, str], path: np.ndarray) -> None:
+        self._counts[movement] += 1
+        self._paths.setdefault(movement, collections.deque(maxlen=EXAMPLES)).append(path)
+
+    def likeliest(self, piece: Piece, came_in: bool) -> str | None:
+        """The leg that the track was about to reach where it was lost, or had just left where it was found;
+        failing that, the other leg of most of the whole tracks that passed there going the same way."""
+        point = piece.path[-1 if came_in else 0]
+        velocity = _velocity(piece.path[-4:] if came_in else piece.path[:4])
+        beyond = point[X:SIDE] + velocity * (SHORTLY if came_in else -SHORTLY)
+        for leg, line in self._lines.items():
+            if leg != piece.leg and meeting(line, point[X], point[Y], beyond[0], beyond[1])[0]:
+                return leg
+        votes: dict[str, float] = {}
+        for (start, end), paths in self._paths.items():
+            if (start if came_in else end) == piece.leg:
+                likeness = np.mean([_likeness(path, point, velocity) for path in paths])
+                votes[end if came_in else start] = self._counts[start, end] * float(likeness)
+        best = max(votes, key=lambda leg: votes[leg], default=None)
+        return best if best is not None and votes[best] > MAJORITY * sum(votes.values()) else None
+
+
+@kernel
+def _likeness(path: np.ndarray, point: np.ndarray, velocity: np.ndarray) -> float:
+    """1 for a path through `point` along `velocity`, and 0 for one that is far from it or goes another way."""
+    best, side, speed = 0.0, max(point[SIDE], 1.0), math.hypot(velocity[0], velocity[1])
+    for row in range(len(path) - 1):
+        dx, dy = path[row + 1, X] - path[row, X], path[row + 1, Y] - path[row, Y]
+        aligned = dx * velocity[0] + dy * velocity[1] >= ALIGNED * speed * math.hypot(dx, dy)
+        if (dx or dy) and (aligned or speed < side / 2):
+            apart = nearest(path[row : row + 2, X:SIDE], point[X], point[Y])[0] / side
+            best = max(best, math.exp(-2 * apart**2) * (apart < NEAR))
+    return best

@@ -1,0 +1,121 @@
+"""The `queue` stage."""
+
+import math
+from collections.abc import Collection
+
+import numpy as np
+
+from models.kernel import kernel
+from nodes.analytics.bodies import LENGTH, among, bodies
+from nodes.analytics.following import Follower
+from nodes.analytics.geometry import inside
+from nodes.analytics.periods import Periods
+from pipeline import ground
+from pipeline.config.camera import Names, Positive
+from pipeline.detections import WALKERS
+from pipeline.measure import Measure
+from pipeline.packet import Event
+from pipeline.sightings import Sightings
+from pipeline.units import SPEED_UNITS
+
+NOT_QUEUEING = WALKERS | {"bicycle"}
+HIDDEN_SECONDS = 30.0  # for which a hidden vehicle stays in a queue that still stands
+SAME_SPOT = 1.5  # metres between middles, within which there is room for only one vehicle
+NEAR = 12.0  # metres
+
+
+class Queue(Measure):
+    """Emits the length of the longest `queue` in each of the camera's `queues`. The defaults are SUMO's."""
+
+    emits = ("queue",)
+
+    queues: Names | None = None  # default: all of the camera's
+    classes: Names | None = None  # default: all but pedestrians and bicycles
+    km_h: Positive = 5  # a vehicle is queued under this speed
+    gap_metres: Positive = 10  # and belongs to the queue ahead within this gap
+    every: Positive = 10
+
+    def places(self) -> Collection[str]:
+        return self.chosen("queues", self.queues, self.camera.queues)
+
+    def check(self) -> None:
+        self.require("'queues'", self.places())
+        self.require("'ground'", self.camera.ground)
+        self.classes_named(self.classes)
+
+    def start(self) -> None:
+        self._follower, self._wanted = Follower(self.camera), self.classes_named(self.classes)
+        self._queues = {}
+        for name in self.places():
+            outline = np.array(self.camera.queues[name])
+            corners = ground.mapped(self._follower.placer.to_ground, outline)
+            back = (corners[1] - corners[0]) @ [[0, 1], [-1, 0]]
+            back *= np.sign(back @ (corners.mean(axis=0) - corners[0])) / np.linalg.norm(back)
+            self._queues[name] = outline, back, Periods(self.every)
+
+    def measure(self, seen: Sightings) -> list[Event]:
+        followed = self._follower.follow(seen)
+        if not followed.ticks and not seen.closes:
+            return []
+        samples, ticks, events = followed.samples, followed.ticks, []
+        wanted = among(seen.names, self._wanted, NOT_QUEUEING)[samples["label"]] & ~samples["gone"]
+        for name, (outline, back, periods) in self._queues.items():
+            jams = _longest_jams(
+                samples[wanted & inside(outline, samples["px"], samples["py"])],
+                *(back, bodies(seen.names), ticks.start, len(ticks)),
+                *(self.km_h / SPEED_UNITS["km/h"], float(self.gap_metres)),
+            )
+            for period in periods.add(ticks, jams, seen.closes):
+                events.append(
+                    {
+                        "type": "queue",
+                        "seconds": period.seconds,
+                        "zone": name,
+                        "duration": period.duration,
+                        "vehicles": round(period.most[0]),
+                        "metres": round(period.most[1], 1),
+                        "mean_vehicles": round(period.mean[0], 2),
+                    }
+                )
+        return events
+
+
+@kernel
+def _longest_jams(
+    samples: np.ndarray, back: np.ndarray, sizes: np.ndarray, first: int, ticks: int, slow: float, gap: float
+) -> np.ndarray:
+    """For each tick, the vehicles in the jam that has the most, and the metres from its first nose to its last tail."""
+    jams, start = np.zeros((ticks, 2)), 0
+    for end in range(1, len(samples) + 1):
+        if end < len(samples) and samples[end].tick == samples[start].tick:
+            continue
+        together, spans = samples[start:end], []
+        for sample in together:
+            if math.hypot(sample.vx, sample.vy) < slow and (
+                not sample.unseen or _still_there(sample, together, slow)
+            ):
+                middle, half = sample.x * back[0] + sample.y * back[1], sizes[sample.label, LENGTH] / 2
+                spans.append((middle - half, middle + half))
+        spans.sort()
+        longest, count, front, tail = jams[samples[start].tick - first], 0, 0.0, -np.inf
+        for nose, own_tail in spans:
+            if nose - tail > gap:
+                count, front = 0, nose
+            count, tail = count + 1, max(tail, own_tail)
+            if count >= longest[0]:
+                longest[0], longest[1] = count, tail - front
+        start = end
+    return jams
+
+
+@kernel
+def _still_there(hidden: np.record, together: np.ndarray, slow: float) -> bool:
+    """A hidden vehicle is, while one in view stands near it and none is in its place."""
+    company = False
+    for other in together:
+        if not other.unseen:
+            apart = math.hypot(other.x - hidden.x, other.y - hidden.y)
+            if apart < SAME_SPOT:
+                return False
+            company |= apart < NEAR and math.hypot(other.vx, other.vy) < slow
+    return hidden.unseen < 1 or (company and hidden.unseen < HIDDEN_SECONDS)

@@ -1,0 +1,64 @@
+"""The `stopped` stage."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from nodes.analytics.bodies import among
+from nodes.analytics.following import STANDING, Follower
+from nodes.analytics.geometry import inside
+from nodes.analytics.spells import Spells
+from pipeline.config.camera import Names, Positive
+from pipeline.detections import WALKERS
+from pipeline.measure import Measure
+from pipeline.packet import Event
+from pipeline.sightings import Sightings
+
+
+class Stopped(Measure):
+    """Emits `stopped` when a vehicle has stood for a time, and `resumed` when it moves or is gone."""
+
+    emits = ("stopped", "resumed")
+
+    zones: Names | None = None  # default: anywhere but in the camera's queues
+    classes: Names | None = None  # default: all but pedestrians
+    seconds: Positive = 90  # longer than most red lights
+
+    def places(self) -> Collection[str]:
+        return self.chosen("zones", self.zones, self.camera.zones) if self.zones else ()
+
+    def check(self) -> None:
+        self.places()
+        self.classes_named(self.classes)
+
+    def start(self) -> None:
+        self._follower, self._spells = Follower(self.camera), Spells(self.seconds)
+        self._wanted = self.classes_named(self.classes)
+        areas = {name: self.camera.zones[name] for name in self.places()} or self.camera.queues
+        self._areas = {name: np.array(outline) for name, outline in areas.items()}
+
+    def measure(self, seen: Sightings) -> list[Event]:
+        samples = self._follower.follow(seen).samples
+        if not len(samples):
+            return []
+        within = {
+            name: inside(outline, samples["px"], samples["py"]) for name, outline in self._areas.items()
+        }
+        watched = np.any([*within.values()], axis=0) == bool(self.zones)
+        wanted = among(seen.names, self._wanted, WALKERS)[samples["label"]]
+        events: list[Event] = []
+        for spell in self._spells.find(samples, watched & wanted & (samples["pace"] < STANDING)):
+            if spell.long:
+                sample = samples[spell.sample]
+                events.append(
+                    {
+                        "type": "resumed" if spell.ended else "stopped",
+                        "seconds": round(spell.seconds + spell.duration, 3),
+                        "zone": next((name for name in self.places() if within[name][spell.sample]), None),
+                        "class": seen.names[sample["label"]],
+                        "track": int(sample["who"]),
+                        "duration": round(spell.duration, 1),
+                        "point": [round(float(sample["px"])), round(float(sample["py"]))],
+                    }
+                )
+        return events

@@ -1,0 +1,41 @@
+"""The `wrong_way` stage."""
+
+from collections.abc import Collection
+
+from nodes.analytics.at_lines import LineMeasure
+from nodes.analytics.following import Follower
+from pipeline.detections import WALKERS
+from pipeline.errors import ConfigError
+from pipeline.packet import Event
+from pipeline.sightings import Sightings
+
+
+class WrongWay(LineMeasure):
+    """Emits `wrong_way` when a vehicle has gone over a one-way line against it."""
+
+    emits = ("wrong_way",)
+    timed = False
+    clearance = 0.75  # further than for a count, so that rolling back or a box that jumps raises no alarm
+
+    def measured_lines(self) -> Collection[str]:
+        return [name for name in super().measured_lines() if self.camera.lines[name].one_way]
+
+    def check(self) -> None:
+        super().check()
+        self.require("a line with 'one_way'", self.measured_lines())
+        for name in set(self.lines or ()) - set(self.measured_lines()):
+            raise ConfigError(f"line '{name}' needs 'one_way', the direction that is allowed", ("lines",))
+
+    def start(self) -> None:
+        super().start()
+        self._follower = Follower(self.camera)
+
+    def measure(self, seen: Sightings) -> list[Event]:
+        events = []
+        for passage in self._gates.passages(self._follower.follow(seen).steps, seen):
+            if passage.line is not None:
+                line = self.camera.lines[passage.line]
+                wanted = line.classes or passage.label.lower() not in WALKERS
+                if wanted and passage.sign != line.sign(line.one_way or ""):
+                    events.append(self.event("wrong_way", passage))
+        return events

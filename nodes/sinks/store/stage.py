@@ -1,0 +1,178 @@
+"""The `store` stage."""
+
+import dataclasses
+import threading
+import time
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+import cv2
+import numpy as np
+from pydantic import Field
+
+from nodes.sinks.store.slices import Slicer, Strip
+from nodes.sinks.store.spans import Spans
+from pipeline.context import Facts
+from pipeline.errors import ConfigError
+from pipeline.packet import Event, Packet
+from pipeline.sightings import NO_ROWS, Sighter, Sightings
+from pipeline.stage import Sink
+from pipeline.store import database, packing, writing
+from pipeline.store.setup import Setup
+
+COMMIT_SECONDS = 0.5
+BLOCK_MS, BLOCK_ROWS = (
+    20_000,
+    10_000,
+)  # a block of sightings is written again at each commit, until it has these
+MOST_WAITING = 20_000  # frames; beyond that, the disk holds up the analysis rather than fill the memory
+SAMPLE_SECONDS, SAMPLE_EVERY = 60, 900  # of audit pictures
+EXPIRY_SECONDS = 3600
+
+
+class Store(Sink):
+    """Adds events, trajectories, the observed time and audit pictures to results.db. A thread of its own commits."""
+
+    needs = ("events",)
+    skips = False
+
+    audit: Literal["auto", "all", "sample", "none"] = (
+        "auto"  # all of a recording, and a sample of a live camera
+    )
+    keep_days: Annotated[float, Field(ge=1, allow_inf_nan=False)] | None = None
+
+    def tell(self) -> Facts:
+        if self.context.stem != self.camera.name:
+            raise ConfigError(f"camera '{self.camera.name}' would be stored twice: keep one 'store'")
+        return self.context.facts
+
+    def warm_up(self) -> None:
+        packing.pack(NO_ROWS)
+
+    def start(self) -> None:
+        context = self.context
+        self._database = database.connect(context.out, create=True)
+        with database.explaining(context.out), database.transaction(self._database):
+            recording = None if context.feed.live else context.feed.identity or self.camera.source
+            self._writer = writing.AnalysisWriter(
+                self._database, context.run, self.camera.name, Setup.of(context), recording=recording
+            )
+        self._sighter = Sighter(tuple(context.facts.confidence))
+        self._spans = Spans(context.feed, 1 / (self.camera.fps or 25))
+        self._slicer = Slicer(self.camera) if self.camera.lines and self.audit != "none" else None
+        self._sampling = self.audit == "sample" or (self.audit == "auto" and context.feed.live)
+        self._has_scene = False
+        self._block: list[np.ndarray] = []
+        self._block_number = self._block_began = 0
+        self._expired = -np.inf
+
+        self._lock = threading.Condition()  # over the spans, and what waits to be committed
+        self._events: list[Event] = []
+        self._sightings: list[Sightings] = []
+        self._pictures: list[Strip | tuple[None, float, float, bytes]] = []
+        self._failure: BaseException | None = None
+        self._closing = threading.Event()
+        self._thread = threading.Thread(target=self._keep_committing, name="pipeline store", daemon=True)
+        self._thread.start()
+
+    def process(self, packet: Packet) -> None:
+        pictures = self._pictures_of(packet)
+        with self._lock:
+            self._lock.wait_for(lambda: len(self._sightings) < MOST_WAITING or self._failure)
+            self._events += packet.events
+            self._pictures += pictures
+            if not packet.closing:
+                self._events += self._spans.add(packet)
+                self._sightings.append(self._sighter.of(packet))
+        if self._failure:
+            raise self._failure
+
+    def finish(self) -> Iterable[Event]:
+        strips = self._slicer.cut() if self._slicer else []
+        with self._lock:
+            self._pictures += strips
+            self._spans.close()
+            self._sightings.append(self._sighter.closing())
+        return ()
+
+    def close(self) -> None:
+        self._closing.set()
+        self._thread.join()
+        self._database.close()
+        if self._failure:
+            raise self._failure
+
+    def _pictures_of(self, packet: Packet) -> list[Strip | tuple[None, float, float, bytes]]:
+        if packet.picture is None:
+            return []
+        pictures: list[Strip | tuple[None, float, float, bytes]] = []
+        if not self._has_scene and self.audit != "none":
+            self._has_scene, jpeg = (
+                True,
+                cv2.imencode(".jpg", packet.picture.bgr(), [cv2.IMWRITE_JPEG_QUALITY, 80]),
+            )
+            pictures.append((None, packet.seconds, packet.seconds, jpeg[1].tobytes()))
+        if self._slicer:
+            resting = self._sampling and packet.seconds % SAMPLE_EVERY >= SAMPLE_SECONDS
+            pictures += self._slicer.cut() if resting else self._slicer.add(packet.picture, packet.seconds)
+        return pictures
+
+    def _keep_committing(self) -> None:
+        try:
+            last = False
+            while not last:
+                last = self._closing.wait(COMMIT_SECONDS)
+                with database.explaining(self.context.out):
+                    self._commit()
+        except BaseException as error:
+            with self._lock:
+                self._failure = error
+                self._lock.notify()
+
+    def _commit(self) -> None:
+        with self._lock:
+            events, sightings, pictures = self._events, self._sightings, self._pictures
+            spans, shift = [dataclasses.astuple(span) for span in self._spans.changed], self._spans.shift
+            self._events, self._sightings, self._pictures, self._spans.changed, self._spans.shift = (
+                [],
+                [],
+                [],
+                [],
+                0,
+            )
+            self._lock.notify()
+        if not (events or sightings):
+            return
+        writer = self._writer
+        with database.transaction(self._database):
+            writer.add_events(events)
+            if shift:
+                self._database.execute(
+                    "UPDATE observed SET offset = offset + ? WHERE analysis = ?", (shift, writer.id)
+                )
+            for span in spans:
+                writer.put("observed", *span)
+            for picture in pictures:
+                writer.put("pictures", *picture)
+            self._add_sightings(sightings)
+            writer.update(classes=writing.as_json(self._sighter.names), written=time.time())
+            if self.keep_days and time.monotonic() > self._expired + EXPIRY_SECONDS:
+                self._expired = time.monotonic()
+                writing.expire(self._database, self.camera.name, time.time() - self.keep_days * 86400)
+
+    def _add_sightings(self, sightings: list[Sightings]) -> None:
+        count = sum(map(len, self._block))
+        for seen in sightings:
+            if not self._block:
+                self._block_began = seen.until
+            self._block.append(seen.rows)
+            count += len(seen.rows)
+            full = seen.closes or seen.until >= self._block_began + BLOCK_MS or count >= BLOCK_ROWS
+            if full or seen is sightings[-1]:
+                self._block = [np.concatenate(self._block)]
+                packed = packing.pack(self._block[0])
+                self._writer.put(
+                    "trajectories", self._block_number, seen.since, seen.until, seen.closes, packed
+                )
+            if full:
+                self._block, self._block_number, count = [], self._block_number + 1, 0

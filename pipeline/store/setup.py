@@ -1,0 +1,100 @@
+"""What the database keeps of how a result was made."""
+
+import datetime
+import uuid
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from pipeline import clock, registry
+from pipeline.config.camera import Camera
+from pipeline.context import Context, Provenance
+from pipeline.measure import Measure
+from pipeline.secrets import redact
+
+if TYPE_CHECKING:
+    from pipeline.graph import Graph, Node
+
+
+class Setup(msgspec.Struct):
+    """One camera's, in one analysis."""
+
+    camera: dict[str, Any]  # its keys, with points in pixels of the picture
+    file: str  # a recording's name
+    timezone: str
+    clock: str  # where its clock time is from, or why it has none
+    guessed_rate: bool
+    tracked: bool
+    confidence: dict[str, float]  # of the classes that were looked for
+    merge: tuple[tuple[str, ...], ...]
+    unwatched: list[list[tuple[float, float]]]  # where nothing was looked for
+    measured: dict[str, list[str]]  # by type of event: the lines, legs, zones or queues that gave it
+
+    @classmethod
+    def of(cls, context: Context) -> "Setup":
+        camera, feed, facts = context.camera, context.feed, context.facts
+        return cls(
+            described(camera),
+            feed.file,
+            clock.zone(context.timezone).key,
+            "this computer's clock" if feed.live else feed.start.basis,
+            feed.guessed_rate,
+            camera.name in context.run.measured,
+            facts.confidence,
+            facts.merge,
+            camera.ignore,
+            context.run.measured.get(camera.name, {}),
+        )
+
+    def geometry(self) -> Camera:
+        return Camera.model_validate(self.camera)
+
+
+def described(camera: Camera) -> dict[str, Any]:
+    return camera.model_dump(mode="json", exclude_defaults=True) | {"source": redact(camera.source)}
+
+
+def store_of(graph: "Graph", camera: str) -> "Node | None":
+    return next((node for node in graph.of(camera) if node.entry.type == "store"), None)
+
+
+def provenance(graph: "Graph", engines: dict[str, dict[str, str]]) -> Provenance:
+    config = graph.config
+    # Users' stages may take passwords under any name, so their options are left out.
+    stages = [
+        {"type": node.entry.type}
+        | node.entry.wiring.model_dump(by_alias=True, exclude_defaults=True)
+        | (_options(node) if node.entry.type in registry.BUILT_IN else {})
+        for node in graph.nodes
+    ]
+    cameras = {name: described(camera) for name, camera in config.cameras.items()}
+    return Provenance(
+        uuid.uuid4().hex,
+        datetime.datetime.now().astimezone(config.timezone).isoformat(timespec="seconds"),
+        {"cameras": cameras, "stages": stages, "report": config.report.model_dump(mode="json")},
+        engines,
+        {camera: _measured(graph, camera) for camera in config.cameras if _is_tracked(graph, camera)},
+    )
+
+
+def _options(node: "Node") -> dict[str, Any]:
+    return node.stage.option_types().model_validate(node.entry.options).model_dump(mode="json")
+
+
+def _stored(graph: "Graph", camera: str) -> list["Node"]:
+    """The stages whose results reach the store."""
+    store = store_of(graph, camera)
+    return [node for node in graph.of(camera) if store and node in store.above(camera)]
+
+
+def _is_tracked(graph: "Graph", camera: str) -> bool:
+    return any("tracks" in node.stage.gives for node in _stored(graph, camera))
+
+
+def _measured(graph: "Graph", camera: str) -> dict[str, list[str]]:
+    measured: dict[str, list[str]] = {}
+    for node in _stored(graph, camera):
+        if isinstance(stage := node.instance(camera), Measure):
+            for kind in stage.emits:
+                measured.setdefault(kind, []).extend(stage.places())
+    return measured

@@ -1,0 +1,1 @@
+"""`pipeline report`: from results.db to a traffic study."""

@@ -1,0 +1,88 @@
+"""Queues and zones, by interval and over the whole survey."""
+
+import itertools
+from typing import NamedTuple
+
+import numpy as np
+
+from pipeline.study.survey import Survey
+from pipeline.study.table import Table, blanked
+
+
+class Areas(NamedTuple):
+    by_interval: Table
+    summary: Table
+    most: dict[str, np.ndarray]  # of each area, by interval
+
+
+def queues_of(survey: Survey) -> Areas:
+    figures = ["most vehicles", "most metres", "mean vehicles"]
+    found, intervals = _empty("queues", "queue", figures), survey.intervals
+    for name, rows in _by_zone(survey, "queue", "duration", "vehicles", "metres", "mean_vehicles").items():
+        times, duration, vehicles, metres, mean = rows.T
+        observed = intervals.observed(survey.spans("queue", name))
+        found.most[name], waiting = (
+            intervals.most(times, vehicles).astype(int),
+            intervals.total(times, duration * mean),
+        )
+        _add(
+            found,
+            survey,
+            name,
+            observed,
+            [found.most[name], intervals.most(times, metres), _share(waiting, observed)],
+        )
+        whole = (
+            int(vehicles.max(initial=0)),
+            float(metres.max(initial=0)),
+            float(_share(waiting.sum(), observed.sum())),
+        )
+        found.summary.rows.append((name, *whole))
+    return found
+
+
+def zones_of(survey: Survey) -> Areas:
+    figures = ["most objects", "mean objects", "occupied share", "visits", "mean dwell seconds"]
+    found, intervals = _empty("zones", "zone", figures), survey.intervals
+    visits = _by_zone(survey, "dwell", "duration")
+    for name, rows in _by_zone(survey, "occupancy", "duration", "most", "mean", "occupied").items():
+        (times, duration, most, mean, occupied), (arrived, dwell) = rows.T, visits[name].T
+        observed = intervals.observed(survey.spans("occupancy", name))
+        found.most[name] = intervals.most(times, most).astype(int)
+        present, taken = intervals.total(times, duration * mean), intervals.total(times, duration * occupied)
+        count, stayed = intervals.total(arrived), intervals.total(arrived, dwell)
+        shares = _share(present, observed), _share(taken, observed).clip(0, 1)
+        _add(found, survey, name, observed, [found.most[name], *shares, count, _share(stayed, count)])
+        means = (
+            float(_share(present.sum(), observed.sum())),
+            min(1, float(_share(taken.sum(), observed.sum()))),
+        )
+        whole = int(most.max(initial=0)), *means, len(dwell), float(_share(dwell.sum(), len(dwell)))
+        found.summary.rows.append((name, *whole))
+    return found
+
+
+def _empty(name: str, key: str, figures: list[str]) -> Areas:
+    return Areas(
+        Table(name, ["start", "observed seconds", key, *figures], []),
+        Table(f"{name} overall", [key, *figures], []),
+        {},
+    )
+
+
+def _by_zone(survey: Survey, kind: str, *fields: str) -> dict[str, np.ndarray]:
+    parts = {name: [np.empty((0, 1 + len(fields)))] for name in survey.places(kind)}
+    for labels, rows in survey.numbers(kind, *fields):
+        parts[labels["zone"]].append(rows)
+    return {name: np.concatenate(rows) for name, rows in parts.items()}
+
+
+def _add(areas: Areas, survey: Survey, name: str, observed: np.ndarray, columns: list[np.ndarray]) -> None:
+    cells = (blanked(column, observed) for column in columns)
+    areas.by_interval.rows.extend(
+        zip(survey.labels, observed.tolist(), itertools.repeat(name), *cells, strict=False)
+    )
+
+
+def _share(part: np.ndarray | float, whole: np.ndarray | float) -> np.ndarray:
+    return np.round(part / np.maximum(whole, 1e-9) * np.greater(whole, 0), 2)

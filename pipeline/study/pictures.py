@@ -1,0 +1,89 @@
+"""The scene with its trajectories, and the audit pictures."""
+
+import collections
+import itertools
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from pipeline.sightings import CLASS, ENDED, TRACK
+from pipeline.store.reading import Analysis
+from pipeline.study.survey import Survey
+
+MOST_PATHS, MOST_POINTS = 300, 40
+AUDIT_SECONDS = 60
+FORWARD, BACKWARD = (0, 255, 60), (255, 80, 255)  # BGR
+
+
+class Window(NamedTuple):
+    """A minute of one line."""
+
+    analysis: Analysis
+    line: str
+    since: float
+
+
+class Audit(NamedTuple):
+    line: str
+    start: str
+    counts: dict[str, int]  # by direction
+    jpeg: bytes
+
+
+def paths(survey: Survey) -> list[tuple[str, np.ndarray]]:
+    """The class and the anchor's points of the latest analysis's first tracks."""
+    found: list[tuple[str, np.ndarray]] = []
+    for seen in itertools.islice(survey.latest.sightings(), 12):
+        sighted = seen.rows[:, CLASS] != ENDED
+        rows, points = seen.rows[sighted], survey.camera.anchors(seen.boxes[sighted])
+        for track in np.unique(rows[:, TRACK])[: MOST_PATHS - len(found)]:
+            own = np.flatnonzero(rows[:, TRACK] == track)
+            kept = own[np.linspace(0, len(own) - 1, min(len(own), MOST_POINTS)).round().astype(int)]
+            found.append((seen.names[rows[own[-1], CLASS]], points[kept]))
+    return found
+
+
+def windows(survey: Survey, line: str) -> list[Window]:
+    """Those that were sliced where the line now is."""
+    found = []
+    for analysis in survey.analyses:
+        now, then = analysis.camera.lines.get(line), analysis.original_setup().geometry().lines
+        for name in [name for name, old in then.items() if now and old.points == now.points][:1]:
+            minutes = sorted({since // AUDIT_SECONDS for since in analysis.strip_times(name)})
+            found += [Window(analysis, name, minute * AUDIT_SECONDS) for minute in minutes]
+    return found
+
+
+def audits(survey: Survey, line: str, chosen: list[Window]) -> Iterator[Audit]:
+    """Time runs down each picture. A dot is a count, and a tick at the left is ten seconds."""
+    for analysis, sliced, since in chosen:
+        strips = analysis.strips(sliced, since, since + AUDIT_SECONDS)
+        parts = [
+            np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)) for _, _, jpeg in strips
+        ]
+        first, last = strips[0][0], strips[-1][1]
+        rate, width = len(parts[0]) / (strips[0][1] - first), parts[0].shape[1]
+        picture = np.zeros(
+            (round((last - first) * rate), width, 3), np.uint8
+        )  # black where nothing was observed
+        for (began, _, _), part in zip(strips, parts, strict=True):
+            top = round((began - first) * rate)
+            picture[top : top + len(part)] = part[: len(picture) - top]
+        picture[:: round(10 * rate), :12] = 255
+        forward, counts = analysis.camera.lines[line].forward, collections.Counter[str]()
+        for series in analysis.series:
+            if series.type == "crossing" and series.labels.get("line") == line:
+                for event in analysis.events(series, first, last):
+                    counts[event["direction"]] += 1
+                    point = (
+                        round(event.get("along", 0) * (width - 1)),
+                        round((event["seconds"] - first) * rate),
+                    )
+                    cv2.circle(picture, point, 6, (0, 0, 0), cv2.FILLED, cv2.LINE_AA)
+                    colour = FORWARD if event["direction"] == forward else BACKWARD
+                    cv2.circle(picture, point, 4, colour, cv2.FILLED, cv2.LINE_AA)
+        start = survey.label(survey.times(analysis, np.array([first + 1e-3]))[0][0])
+        jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()
+        yield Audit(line, start, dict(sorted(counts.items())), jpeg)

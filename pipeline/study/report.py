@@ -1,0 +1,108 @@
+"""Writes a study's files."""
+
+import logging
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from models import cache
+from pipeline.config.config import load
+from pipeline.config.report import ReportOptions
+from pipeline.config.validation import validate
+from pipeline.errors import PipelineError
+from pipeline.runs import ConfigSource
+from pipeline.store import database
+from pipeline.store.reading import current_analyses
+from pipeline.study import page, pictures, sheets, utdf
+from pipeline.study.chapter import Chapter
+from pipeline.study.manual import compare
+from pipeline.study.survey import surveys
+from pipeline.study.table import Table, joined
+
+log = logging.getLogger("pipeline")
+
+
+def report(
+    folder: str | Path,
+    *,
+    interval: int | str | None = None,
+    manual: str | Path | None = None,
+    config: ConfigSource | None = None,
+    audit: bool = False,
+) -> list[Path]:
+    """Of the results in `folder`, which a run may still be adding to. Returns what it wrote, the page first."""
+    folder = Path(folder).expanduser()
+    with database.opened(folder) as opened:
+        opened.execute("BEGIN")
+        analyses = current_analyses(opened)
+        if not any(len(analysis.observed) for analysis in analyses):
+            raise PipelineError(f"{folder / database.FILE} holds no results yet")
+        given = analyses[-1].run.config["report"] if config is None else load(config).report.model_dump()
+        options = validate(ReportOptions, given | ({} if interval is None else {"interval": interval}), ())
+        chapters = [Chapter(survey) for survey in surveys(analyses, options)]
+        counted = [chapter.counted for chapter in chapters]
+        if manual is not None:
+            for chapter, table in zip(
+                chapters, compare(Path(manual).expanduser(), counted).values(), strict=True
+            ):
+                chapter.manual = table
+        volumes, notes = utdf.volume_file(counted)
+        notes += _unmatched(options, {label for analysis in analyses for label in analysis.classes})
+        for note in [*notes, *(f"{c.survey.name}: {note}" for c in chapters for note in c.cautions)]:
+            log.warning("%s", note)
+        try:
+            with cache.writing(folder / "report.html") as draft:
+                draft.write_text(page.render(chapters, notes).lstrip(), "utf-8")
+            written = [folder / "report.html", *_write_tables(folder, chapters, volumes)]
+            return [*written, _write_audits(folder / "audit", chapters)] if audit else written
+        except OSError as error:
+            raise PipelineError(
+                f"cannot write {error.filename2 or error.filename or folder}: {error.strerror}"
+            ) from None
+
+
+def _unmatched(options: ReportOptions, classes: set[str]) -> list[str]:
+    known = {label.lower() for label in classes}
+    return [
+        f"The group {name} lists {label}, which is not a class that was looked for."
+        for name, group in options.groups.items()
+        for label in group.classes
+        if label.lower() not in known
+    ]
+
+
+def _write_tables(folder: Path, chapters: Sequence[Chapter], volumes: str | None) -> Iterator[Path]:
+    groups = list(dict.fromkeys(group for chapter in chapters for group in chapter.groups))
+    parts = [(chapter.survey.name, table) for chapter in chapters for table in chapter.tables(groups)]
+    tables = joined(parts)
+    with cache.writing(folder / "report.xlsx") as draft:
+        sheets.write_xlsx(tables, draft)
+    yield folder / "report.xlsx"
+
+    def path_of(table: Table) -> Path:
+        return folder / f"report-{table.name.replace(' ', '-')}.csv"
+
+    # An earlier report's table must not pass for this one's.
+    for stale in {path_of(table) for _, table in parts} - set(map(path_of, tables)) | {
+        folder / "report-utdf.csv"
+    }:
+        stale.unlink(missing_ok=True)
+    for table in tables:
+        with cache.writing(path_of(table)) as draft:
+            sheets.write_csv(table, draft)
+        yield path_of(table)
+    if volumes:
+        (folder / "report-utdf.csv").write_bytes(volumes.encode())
+        yield folder / "report-utdf.csv"
+
+
+def _write_audits(folder: Path, chapters: Sequence[Chapter]) -> Path:
+    folder.mkdir(exist_ok=True)
+    for survey in (chapter.survey for chapter in chapters):
+        for number, line in enumerate(survey.places("crossing"), 1):
+            for audit in pictures.audits(survey, line, pictures.windows(survey, line)):
+                name = re.sub(
+                    r"[^\w.+-]+", "_", f"{survey.name}.{number}.{line[:40]}.{audit.start.replace(':', '')}"
+                )
+                (folder / f"{name}.jpg").write_bytes(audit.jpeg)
+    return folder

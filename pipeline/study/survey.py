@@ -1,0 +1,123 @@
+"""One camera's results on one time axis, which may be gathered from many runs."""
+
+import functools
+from collections.abc import Iterator, Sequence
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import numpy as np
+
+from pipeline.config.report import ReportOptions
+from pipeline.packet import Event
+from pipeline.store.reading import Analysis
+from pipeline.study import intervals
+from pipeline.study.intervals import QUARTER, Intervals
+
+ROUNDING = (
+    2.0  # seconds by which consecutive recordings may seem to overlap, as their names hold whole seconds
+)
+
+
+class Survey:
+    def __init__(self, name: str, analyses: Sequence[Analysis], options: ReportOptions) -> None:
+        self.name, self.analyses, self.options = name, analyses, options
+        self.latest = analyses[-1]
+        self.camera = self.latest.camera
+        self.zone = None if np.isnan(self.latest.observed[0, 2]) else ZoneInfo(self.latest.setup.timezone)
+        self.notes: list[str] = []
+        self._offsets = {analysis.id: np.nan_to_num(analysis.observed[:, 2]) for analysis in analyses}
+        self._valid_from = {analysis.id: np.full(len(analysis.observed), -np.inf) for analysis in analyses}
+        self._spans, self._owners = self._without_overlaps()
+        self.intervals = Intervals(self._spans, options.interval, self.zone)
+        self.quarters = (
+            self.intervals if options.interval == QUARTER else Intervals(self._spans, QUARTER, self.zone)
+        )
+
+    @functools.cached_property
+    def labels(self) -> list[str]:
+        return [self.label(start) for start in self.intervals.starts.tolist()]
+
+    def label(self, moment: float) -> str:
+        return intervals.label(moment, self.zone)
+
+    def spans(self, kind: str | None = None, place: str | None = None) -> np.ndarray:
+        """When the camera was observed; with `kind`, only while that type of event was measured at `place`."""
+        if kind is None:
+            return self._spans
+        measuring = [
+            analysis.id for analysis in self.analyses if place in analysis.setup.measured.get(kind, ())
+        ]
+        return self._spans[np.isin(self._owners, measuring)]
+
+    def places(self, kind: str) -> list[str]:
+        return list(dict.fromkeys(p for a in reversed(self.analyses) for p in a.setup.measured.get(kind, ())))
+
+    def measures(self, kind: str) -> bool:
+        return any(kind in analysis.setup.measured for analysis in self.analyses)
+
+    def numbers(self, kind: str, *fields: str) -> Iterator[tuple[dict[str, Any], np.ndarray]]:
+        """For each series of a measure's events: its labels, and rows of their times and `fields`."""
+        for analysis in self.analyses:
+            for series in analysis.series:
+                if series.type == kind and kind in analysis.setup.measured:
+                    rows = analysis.numbers(series, *fields)
+                    rows[:, 0], valid = self.times(analysis, rows[:, 0])
+                    yield series.labels, rows[valid]
+
+    def events(self, *kinds: str) -> list[Event]:
+        """In order, each with its "time"."""
+        found = []
+        for analysis in self.analyses:
+            events = [
+                e for series in analysis.series if series.type in kinds for e in analysis.events(series)
+            ]
+            times, valid = self.times(analysis, np.array([event["seconds"] for event in events]))
+            found += [
+                e | {"time": t} for e, t, kept in zip(events, times.tolist(), valid, strict=True) if kept
+            ]
+        return sorted(found, key=lambda event: event["time"])
+
+    def times(self, analysis: Analysis, seconds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """From an analysis's seconds to the survey's; and whether no other analysis already covers each."""
+        spans = (analysis.observed[:, 0].searchsorted(seconds + 1e-3) - 1).clip(0)
+        return seconds + self._offsets[analysis.id][spans], seconds >= self._valid_from[analysis.id][spans]
+
+    def _without_overlaps(self) -> tuple[np.ndarray, np.ndarray]:
+        """Where two recordings claim the same time, the one that began first has it."""
+        claims = sorted(
+            (since + offset, -analysis.id, until + offset, place, offset)
+            for analysis in self.analyses
+            for place, ((since, until, _), offset) in enumerate(
+                zip(analysis.observed.tolist(), self._offsets[analysis.id].tolist(), strict=True)
+            )
+        )
+        spans: list[tuple[float, float]] = []
+        owners: list[int] = []
+        files = {analysis.id: analysis.setup.file or "the live camera" for analysis in self.analyses}
+        for since, newness, until, place, offset in claims:
+            reached = spans[-1][1] if spans else -np.inf
+            overlap = min(reached, until) - since
+            if overlap > min(ROUNDING, (until - since) / 2) and owners[-1] != -newness:
+                self._valid_from[-newness][place] = reached - offset
+                self.notes.append(
+                    f"{overlap:.0f} s of {files[-newness]} from {self.label(since)} are left out, "
+                    f"because {files[owners[-1]]} covers that time. If it does not, correct their starts."
+                )
+            if until > reached:
+                spans.append((max(since, reached), until))
+                owners.append(-newness)
+        return np.array(spans), np.array(owners)
+
+
+def surveys(analyses: Sequence[Analysis], options: ReportOptions) -> list[Survey]:
+    """One for each camera; a recording without a clock cannot be put beside another, so it has its own."""
+    gathered: dict[tuple[str, int | None], list[Analysis]] = {}
+    for analysis in analyses:
+        if len(analysis.observed):
+            alone = analysis.origin if np.isnan(analysis.observed[0, 2]) else None
+            gathered.setdefault((analysis.name, alone), []).append(analysis)
+    cameras, found = [camera for camera, _ in gathered], {}
+    for (camera, alone), members in sorted(gathered.items(), key=lambda item: (item[0][0], item[0][1] or 0)):
+        name = f"{camera} ({members[0].setup.file})" if alone and cameras.count(camera) > 1 else camera
+        found[f"{name} {alone}" if name in found else name] = members
+    return [Survey(name, members, options) for name, members in found.items()]

@@ -1,0 +1,61 @@
+"""Reads the time of a manual count. Forms that could mean several things are settled by what was observed."""
+
+import contextlib
+import re
+from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+import numpy as np
+
+from pipeline import clock
+from pipeline.study.intervals import label
+
+_TYPED = re.compile(
+    r"(?:(\d{1,4})[-/.](\d\d?)[-/.](\d{1,4})[ T]+)?(\d{1,4}):(\d\d)(?::(\d\d))? ?(am|pm)? ?(Z|[+-]\d\d:?\d\d)?",
+    re.I,
+)
+
+
+def moment_in(typed: str, edges: np.ndarray, zone: ZoneInfo | None) -> int:
+    """Which of `edges` the text means. Without a `zone` it is elapsed: seconds, H:MM or H:MM:SS."""
+    typed = " ".join(typed.split())
+    if zone is None and re.fullmatch(r"\d+", typed):
+        meanings = {float(typed)}
+    elif not (match := _TYPED.fullmatch(typed)):
+        raise ValueError(f"'{typed}' should be a time, such as {label(edges[0], zone)[:19]}")
+    elif zone is None:
+        if match[1]:
+            raise ValueError(
+                f"the recording has no clock time, so '{typed}' cannot be placed: give it a 'start'"
+            )
+        meanings = {3600.0 * int(match[4]) + 60 * int(match[5]) + int(match[6] or 0)}
+    else:
+        meanings = _on_the_clock(match, edges, zone)
+    found = np.flatnonzero(np.isin(edges, list(meanings))).tolist()
+    if len(found) > 1:
+        first, second = (label(edges[at], zone) for at in sorted(found)[:2])
+        raise ValueError(f"'{typed}' could be {first} or {second}: write it in that form")
+    if not found:
+        extent = f"{label(edges[0], zone)} to {label(edges[-1], zone)}"
+        raise ValueError(f"'{typed}' is not an edge of the report's intervals, from {extent}; see --interval")
+    return found[0]
+
+
+def _on_the_clock(match: re.Match[str], edges: np.ndarray, zone: ZoneInfo) -> set[float]:
+    hour = int(match[4]) % 12 + 12 * (match[7].lower() == "pm") if match[7] else int(match[4])
+    since_midnight = timedelta(hours=hour, minutes=int(match[5]), seconds=int(match[6] or 0))
+    offset = datetime.strptime(match[8].upper(), "%z").tzinfo if match[8] else None
+    days = []
+    if match[1]:
+        a, b, c = map(int, match.groups()[:3])
+        for year, month, day in [(a, b, c)] if len(match[1]) == 4 else [(c, b, a), (c, a, b)]:
+            with contextlib.suppress(ValueError):
+                days.append(date(year + 2000 * (year < 100), month, day))
+    else:
+        first, last = (datetime.fromtimestamp(edges[at], zone).date() for at in (0, -1))
+        days = [first + timedelta(count) for count in range(-(hour > 23), (last - first).days + 1)]
+    return {
+        utc
+        for day in days
+        for utc in clock.instants(datetime.combine(day, time(), offset) + since_midnight, zone)
+    }

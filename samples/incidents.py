@@ -1,0 +1,72 @@
+"""Stages a near miss and a wrong-way driver, while every signal is red."""
+
+import itertools
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from samples.figures import figure
+from samples.junction import LEGS, REACH, Junction, Path
+from samples.shapes import turned
+from samples.traffic import ACCELERATION, Agent, Traffic
+
+SECONDS = 17.0  # that both take
+WRONG_WAY_SECONDS, WRONG_WAY_SPEED = 10.0, 9.0  # when it reaches the junction, and m/s
+
+
+def stage(junction: Junction, traffic: Traffic, random: Generator) -> list[dict[str, Any]]:
+    """Returns what will happen, with `seconds` counted from now."""
+    return [*_jump_the_lights(junction, traffic, random), _drive_the_wrong_way(junction, traffic, random)]
+
+
+def _jump_the_lights(junction: Junction, traffic: Traffic, random: Generator) -> list[dict[str, Any]]:
+    """Two drivers at the heads of their queues go straight across each other's paths, one just behind the other."""
+    heads = [
+        agent
+        for agent in traffic.agents
+        if agent.lane is not None
+        and agent.lane < junction.lanes
+        and agent.speed < 0.1
+        and 0 < REACH - junction.stop_line - agent.metres - agent.figure.length / 2 < 2
+    ]
+    pairs = [(a, b) for a, b in itertools.permutations(heads, 2) if (a.leg - b.leg) % 2]
+    if not pairs:
+        return []
+    first, second = pairs[random.integers(len(pairs))]
+    for agent in (first, second):
+        assert agent.lane is not None
+        agent.turn, agent.path = "through", junction.route(agent.leg, agent.lane, "through")
+    leaves, arrives = _seconds_to(first, second, +1), _seconds_to(second, first, -1)
+    margin = random.uniform(0.5, 1.4)
+    moment = max(leaves + margin, arrives)
+    first.released, second.released = (traffic.seconds + moment - lead for lead in (leaves + margin, arrives))
+    tracks = [first.number, second.number]
+    return [{"type": "near_miss", "seconds": moment, "tracks": tracks, "pet": round(margin, 2)}]
+
+
+def _seconds_to(agent: Agent, other: Agent, end: int) -> float:
+    """From a standstill until its nose is in the other's way (-1), or its tail is out of it (+1)."""
+    centre, heading = agent.pose()
+    metres = (other.pose()[0] - centre) @ turned((1, 0), heading)
+    metres += end * (agent.figure.length + other.figure.width) / 2
+    run_up = min(metres, agent.top_speed**2 / (2 * ACCELERATION))
+    return float(np.sqrt(2 * run_up / ACCELERATION) + (metres - run_up) / agent.top_speed)
+
+
+def _drive_the_wrong_way(junction: Junction, traffic: Traffic, random: Generator) -> dict[str, Any]:
+    """A car comes in on a leg's way out, and gets over to its own side inside the junction."""
+    leg, x = int(random.integers(4)), junction.side * junction.lane_width / 2
+    across = np.linspace(-1, 1, 20)
+    swerve = np.column_stack([x * np.sin(across * np.pi / 2), across * junction.mouth])
+    path = Path(turned(np.vstack([(-x, -REACH), swerve, (x, REACH)]), leg * np.pi / 2))
+    metres = REACH - junction.mouth - WRONG_WAY_SECONDS * WRONG_WAY_SPEED
+    number, speed = traffic.next_number(), WRONG_WAY_SPEED
+    car = Agent(number, figure("car", random), leg, -1, "through", path, metres, speed, speed, released=0)
+    traffic.agents.append(car)
+    return {
+        "type": "wrong_way",
+        "seconds": WRONG_WAY_SECONDS,
+        "tracks": [number],
+        "line": f"{LEGS[leg]}-exit",
+    }
