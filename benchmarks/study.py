@@ -53,7 +53,7 @@ def write_day(folder):
     """Ten minutes at 25 frames a second, over and over. Half of the vehicles wait at a red light."""
     random, users = np.random.default_rng(0), []
     for number in range(-(-VEHICLES_A_DAY * REPEATS_SECONDS // 86400)):
-        start, wait = number * 7.5, random.uniform(10, 50) * (number % 2)
+        start, wait = number * 7.5, random.uniform(10, 50) * (number // 4 % 2)
         way = np.array([(0, 2, -50), (4, 2, -13), (4.01 + wait, 2, -13), (5.5 + wait, 2, -2)])
         way = np.vstack([way, (11 + wait, *[(2, 50), (-50, 2), (50, -2)][number % 3])])
         for _ in range(number % 4):

@@ -55,8 +55,6 @@ class Sighter:
             current = rows[early : early + len(tracks)]
             current[:, TRACK], current[:, CLASS] = tracks, self._classes(found.names)[found.classes]
             current[:, BOX:] = np.rint(found.boxes * PARTS)
-            if not found.scores.all():  # the tracker's guesses at hidden objects, which are no sightings
-                current[found.scores == 0, TRACK] = UNTRACKED
         if early:
             classes = dict(rows[early : early + len(tracks), (TRACK, CLASS)].tolist())
             for row, sighting in zip(rows, packet.earlier, strict=False):

@@ -15,13 +15,13 @@ class Memory:
 
     def places(self, tracks: np.ndarray) -> np.ndarray:
         """Where in `rows` each of `tracks` is. One that is not remembered gets a row of zeros."""
-        self.rows, places = _with_room(self.rows, np.ascontiguousarray(tracks, np.float64))
+        self.rows, places = _with_room(self.rows, np.ascontiguousarray(tracks, np.int64))
         return places
 
 
 @kernel
 def _with_room(rows: np.ndarray, tracks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    kept = {rows[row, ID]: row for row in range(len(rows)) if rows[row, LIVE]}
+    kept = {int(rows[row, ID]): row for row in range(len(rows)) if rows[row, LIVE]}
     unchanged = len(kept) == len(rows)
     for track in tracks:
         if track not in kept:

@@ -15,11 +15,13 @@ from pipeline.store.database import opened, transaction
 from pipeline.store.setup import Setup
 
 # The fields that sort events into series, where they are stored once.
-LABELS = ("line", "zone", "leg", "from", "to", "turn", "direction", "class", "inferred", "unit")
+LABELS = {"line", "zone", "leg", "from", "to", "turn", "direction", "class", "inferred", "unit"}
+LABEL_TYPES = {str, bool, type(None)}
+_JSON = msgspec.json.Encoder(enc_hook=lambda array: array.tolist())
 
 
 def as_json(value: object) -> str:
-    return msgspec.json.encode(value, enc_hook=lambda array: array.tolist()).decode()
+    return _JSON.encode(value).decode()
 
 
 class AnalysisWriter:
@@ -57,8 +59,9 @@ class AnalysisWriter:
         details = dict(event)
         kind, seconds = str(details.pop("type")), details.pop("seconds")
         labels = [
-            (key, details.pop(key)) for key in LABELS if isinstance(details.get(key, 0), str | bool | None)
+            (key, details.pop(key)) for key in event if key in LABELS and type(event[key]) in LABEL_TYPES
         ]
+        labels.sort()
         if (key := (kind, *labels)) not in self._series:
             insert = "INSERT INTO series (analysis, type, labels) VALUES (?, ?, ?)"
             self._series[key] = self._database.execute(

@@ -4,8 +4,6 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from pipeline.config.camera import Camera
 from pipeline.study.flows import Key
 from pipeline.turns import bearings
@@ -42,7 +40,6 @@ class Arrow(NamedTuple):
     turn: str
     across: float
     vehicles: int
-    label: tuple[float, float]
 
 
 class Approach(NamedTuple):
@@ -60,7 +57,6 @@ def approaches(camera: Camera, counts: Mapping[Key, int]) -> list[Approach]:
     found = []
     for name, bearing in bearings(camera).items():
         cos, sin = math.cos(math.radians(bearing)), math.sin(math.radians(bearing))
-        turning = np.array([[-cos, -sin], [sin, -cos]])  # from across the approach and back along it
         by_turn: dict[str, int] = {}
         for (start, _, turn), count in counts.items():
             if start == name and turn:
@@ -70,19 +66,11 @@ def approaches(camera: Camera, counts: Mapping[Key, int]) -> list[Approach]:
             Approach(
                 name,
                 bearing,
-                [
-                    Arrow(
-                        turn,
-                        LANES[turn] + shift,
-                        count,
-                        tuple(((LANES[turn] + shift, 158) @ turning).round()),
-                    )
-                    for turn, count in by_turn.items()
-                ],
+                [Arrow(turn, LANES[turn] + shift, count) for turn, count in by_turn.items()],
                 entering=sum(count for key, count in counts.items() if key[0] == name),
                 leaving=sum(count for key, count in counts.items() if key[1] == name),
                 unassigned=sum(count for key, count in counts.items() if name in key[:2] and not key[2]),
-                label=tuple(((0, 222 + 28 * abs(sin)) @ turning).round()),
+                label=(round(265 * sin), round(-245 * cos)),
             )
         )
     return found

@@ -70,7 +70,7 @@ class View:
             if not self.survey.zone
             else slice(11 if one_day else 5, 19 if intervals.seconds % 60 else 16)
         )
-        ticks = {float(at): labels[at][part] for at in range(0, len(labels), max(2, -(-len(labels) // 6)))}
+        ticks = {float(at): labels[at][part] for at in range(0, len(labels), max(2, -(-len(labels) // 5)))}
         return diagrams.bars(
             values.tolist(), (1 - observed / (intervals.ends - intervals.starts)).tolist(), ticks
         )
@@ -92,7 +92,7 @@ class View:
         total = table.columns.index("total", -3) - keys
         shares = [f"{count / max(sums[total], 1):.1%}" for count in sums[:total]]
         blank = [""] * (keys - 1)
-        table.rows.extend([["all", *blank, *sums], ["share", *blank, *shares, *[""] * (len(sums) - total)]])
+        table.rows.extend([["sum", *blank, *sums], ["share", *blank, *shares, *[""] * (len(sums) - total)]])
         return table
 
     def by_interval(self, kind: str) -> list[Table]:

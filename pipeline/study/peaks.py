@@ -14,7 +14,7 @@ from pipeline.study.table import Table
 FULL = 0.98  # the share of an interval that must be observed for it to stand for all of it
 PERIODS = {
     "morning": 0,
-    "midday": 10,
+    "midday": 11,
     "evening": 15,
 }  # the hour from which a peak that begins belongs to each
 JUNCTION = "whole junction"
@@ -42,7 +42,7 @@ def find_peaks(survey: Survey, crossings: dict[Key, Flow], movements: dict[Key, 
     subjects = {(JUNCTION, ""): list(movements.values())} if movements else {}
     for (line, way), flow in crossings.items():
         subjects[line, way] = [flow]
-        subjects.setdefault((line, "both ways"), []).append(flow)
+        subjects[line, "both ways"] = [*subjects.pop((line, "both ways"), []), flow]
     peaks = []
     for (place, direction), flows in subjects.items():
         counts = np.sum([flow.quarters for flow in flows], axis=0)

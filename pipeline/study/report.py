@@ -13,11 +13,13 @@ from pipeline.errors import PipelineError
 from pipeline.runs import ConfigSource
 from pipeline.store import database
 from pipeline.store.reading import current_analyses
-from pipeline.study import page, pictures, sheets, utdf
+from pipeline.study import page, pictures, utdf
 from pipeline.study.chapter import Chapter
+from pipeline.study.csv_files import write_csv
 from pipeline.study.manual import compare
 from pipeline.study.survey import surveys
 from pipeline.study.table import Table, joined
+from pipeline.study.workbook import write_xlsx
 
 log = logging.getLogger("pipeline")
 
@@ -76,7 +78,7 @@ def _write_tables(folder: Path, chapters: Sequence[Chapter], volumes: str | None
     parts = [(chapter.survey.name, table) for chapter in chapters for table in chapter.tables(groups)]
     tables = joined(parts)
     with cache.writing(folder / "report.xlsx") as draft:
-        sheets.write_xlsx(tables, draft)
+        write_xlsx(tables, draft)
     yield folder / "report.xlsx"
 
     def path_of(table: Table) -> Path:
@@ -89,7 +91,7 @@ def _write_tables(folder: Path, chapters: Sequence[Chapter], volumes: str | None
         stale.unlink(missing_ok=True)
     for table in tables:
         with cache.writing(path_of(table)) as draft:
-            sheets.write_csv(table, draft)
+            write_csv(table, draft)
         yield path_of(table)
     if volumes:
         (folder / "report-utdf.csv").write_bytes(volumes.encode())

@@ -24,6 +24,7 @@ from tests.support.crossroads import drive, pixels
 from tests.support.rtsp import wait_for
 
 TRAFFIC = [drive(1 + 3 * n, (2, -22), (2, 30)) for n in range(4)] + [drive(2, (-24, -2), (30, -2))]
+TICK = "json_extract(fields, '$.n'), json_extract(fields, '$.at'), utc"
 ENDLESS = """
 import time, pipeline
 class Endless(pipeline.Source):
@@ -33,7 +34,8 @@ class Endless(pipeline.Source):
         for frame in range(10**9):
             time.sleep(0.01)
             packet = pipeline.Packet(camera=self.camera.name, frame=frame, seconds=frame / 100, size=(64, 48))
-            yield pipeline.Reading(packet.with_events({"type": "tick", "n": frame, "at": time.time()}), time.monotonic())
+            tick = {"type": "tick", "n": frame, "at": time.time()}
+            yield pipeline.Reading(packet.with_events(tick), time.monotonic())
 """
 
 
@@ -94,7 +96,7 @@ def test_after_kill_9_all_but_the_last_second_is_there_and_a_restart_appends():
     for number, pause in enumerate(np.random.default_rng(0).uniform(0, 1.5, 3), 1):
         with subprocess.Popen([sys.executable, "-m", "pipeline", "run", "a.yaml", "--out", "out"]) as process:
             try:
-                ticks = f"SELECT json_extract(fields, '$.n'), json_extract(fields, '$.at'), utc FROM events WHERE analysis = {number}"
+                ticks = f"SELECT {TICK} FROM events WHERE analysis = {number}"
                 wait_for(
                     lambda ticks=ticks: (
                         Path("out/results.db-wal").exists()
