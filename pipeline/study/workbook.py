@@ -1,4 +1,4 @@
-"""Tables as XLSX, with no formula in it. XlsxWriter takes over twenty times as long over a month's six million cells."""
+"""Tables as XLSX, with no formula in it. On a month's tables, XlsxWriter takes over twenty times as long."""
 
 import functools
 import re

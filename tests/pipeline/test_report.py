@@ -185,7 +185,8 @@ def test_turning_counts_go_to_synchro_only_from_whole_intervals(junction):
     "text",
     [
         "start,line,direction,count\n2027-01-04 07:00,gate,forward,25\n2027-01-04 07:15,gate,forward,50\n",
-        "\ufeffSurvey by Zoë;;;\r\n Time ;LINE;Direction;Count;\r\n7:00;Gate;Forward;25;\r\n;;;\r\n07:15:00;gate;forward;50,0\r\n",
+        "\ufeffSurvey by Zoë;;;\r\n Time ;LINE;Direction;Count;\r\n7:00;Gate;Forward;25;\r\n"
+        ";;;\r\n07:15:00;gate;forward;50,0\r\n",
         "date\tstart\tend\tclass\tcount\n04/01/2027\t7:00 AM\t7:15 am\tCar\t25\n"
         "1/4/27\t07:15\t07:30\tcar\t50",
     ],
