@@ -4,6 +4,8 @@ import numpy as np
 
 from models.boxes import area, intersection
 from models.kernel import kernel
+from nodes.tracker.neighbours import touching
+from nodes.tracker.tracks import copy
 
 RIDERS = frozenset({"person", "pedestrian"})
 MOUNTS = frozenset({"bicycle", "motorcycle", "motorbike"})
@@ -27,3 +29,20 @@ def rides(person: np.ndarray, cycle: np.ndarray) -> bool:
         and intersection(person, cycle) > 0.2 * area(person)
         and 0.2 < area(cycle) / area(person) < 5
     )
+
+
+@kernel
+def riding(boxes: np.ndarray, classes: np.ndarray, traits: np.ndarray) -> np.ndarray:
+    """For each box, whether it is of a person who rides one of the others."""
+    found = np.full(len(boxes), False)
+    cycles, count = np.empty((len(boxes), 4), np.float32), 0
+    for row in range(len(boxes)):
+        if traits[classes[row]].role == MOUNT:
+            copy(boxes[row], cycles[count])
+            count += 1
+    if count:
+        pairs = touching(boxes, cycles[:count])
+        for pair in range(len(pairs)):
+            row, cycle = pairs[pair, 0], pairs[pair, 1]
+            found[row] |= traits[classes[row]].role == RIDER and rides(boxes[row], cycles[cycle])
+    return found

@@ -1,22 +1,26 @@
 """The `tracker` stage."""
 
-import collections
 from collections.abc import Iterable
+from typing import Literal
 
 import numpy as np
 from msgspec.structs import replace
 
-from nodes.tracker import riders
-from nodes.tracker import tracks as table
-from nodes.tracker.voting import elect
+from models.kernel import kernel
+from nodes.tracker import riders, voting
+from nodes.tracker.published import bytetrack, ocsort, sort
+from nodes.tracker.reporting import report
+from nodes.tracker.steady import method as steady
+from nodes.tracker.tracks import CLASS, SCENE, TRACK
 from pipeline.config.camera import Positive
-from pipeline.context import Asks
+from pipeline.context import Asks, Facts
 from pipeline.detections import Detections
+from pipeline.errors import ConfigError
 from pipeline.packet import Event, Packet, Sighting
 from pipeline.stage import Stage
 
-MOST_OBJECTS = 2000  # in one frame; the time taken grows with their square
-REMEMBERED_SIGHTINGS = 50  # of a track that is not yet confirmed
+METHODS = {"steady": steady, "sort": sort, "bytetrack": bytetrack, "ocsort": ocsort}
+MOST_OBJECTS = 2000  # in one frame; in a heap, the time taken grows with their square
 IDS_PER_RESTART = 10**9
 
 
@@ -26,18 +30,29 @@ class Tracker(Stage):
     needs = ("detections",)
     gives = ("tracks",)
 
-    lost_seconds: Positive = 1.5  # how long a moving object may go unseen
-    parked_seconds: Positive = 30  # and one that stood still
+    method: Literal["steady", "sort", "bytetrack", "ocsort"] = "steady"
+    # How long an object may go unseen; by default, as long as the method says.
+    lost_seconds: Positive | None = None
+    hidden_seconds: Positive | None = None  # behind another
+    parked_seconds: Positive | None = None  # after it stood still
 
     def ask(self) -> Asks:
         return replace(self.context.asks, tracking=True)
 
+    def tell(self) -> Facts:
+        for option in ("hidden_seconds", "parked_seconds"):
+            if getattr(self, option) and option not in METHODS[self.method].PATIENCE:
+                raise ConfigError(f"method '{self.method}' has no '{option}'; only 'steady' has", (option,))
+        return self.context.facts
+
     def warm_up(self) -> None:
         self.start()
-        table.shown(self._track(Detections.empty(), 0.0))
+        self.process(Packet(camera="", frame=0, seconds=0.0, size=(1, 1), detected=True))
 
     def start(self) -> None:
-        self._counters = np.array([0, self.context.restarts * IDS_PER_RESTART])
+        self._step = METHODS[self.method].step
+        self._scenes = np.zeros(1, SCENE)
+        self._scenes["last_id"] = self.context.restarts * IDS_PER_RESTART
         self.finish()
 
     def process(self, packet: Packet) -> Packet:
@@ -46,65 +61,59 @@ class Tracker(Stage):
         found = packet.detections
         if len(found) > MOST_OBJECTS:
             raise ValueError(f"a frame has {len(found):,} objects, and the limit is {MOST_OBJECTS:,}")
-        if len(found) and not min(found.widths.min(), found.heights.min()) > 0:
-            found = found[(found.widths > 0) & (found.heights > 0)]
-        tracks = self._track(found, packet.seconds)
-        ids, rows = tracks["id"], tracks["box"]
-        shown = table.shown(tracks)
-        classes = elect(self._votes[shown], found.names)
+        usable, count = _usable(found.boxes, found.scores)
+        if count < len(found):
+            found = found[usable]
+        self._make_room(found, packet)
+        frame = self._tracks, self._scenes, found.boxes, found.scores, found.classes, self._traits
+        self._step(*frame, float(packet.seconds))
+        boxes, scores, classes, ids, earlier, ended = report(*frame, float(packet.seconds), self._votes)
         return packet.replace(
-            detections=Detections(
-                found.boxes[rows[shown]], found.scores[rows[shown]], classes, found.names, ids[shown]
+            detections=Detections(boxes, scores, classes, found.names, ids),
+            earlier=tuple(
+                Sighting(int(track), at, (a, b, c, d)) for track, at, a, b, c, d in earlier.tolist()
             ),
-            earlier=self._newly_confirmed(tracks, found, packet.seconds),
-            ended=tuple(ids[tracks["ended"] & (ids > 0)].tolist()),
+            ended=tuple(ended.tolist()),
         )
 
     def finish(self) -> Iterable[Event]:
         self._names: tuple[str, ...] | None = None
-        self._count = 0
-        self._unconfirmed: dict[int, collections.deque[tuple[float, list[float]]]] = {}
+        last_id, self._scenes = self._scenes["last_id"], np.zeros(1, SCENE)
+        self._scenes["last_id"], self._count = last_id, self._scenes["count"]
+        for option, default in METHODS[self.method].PATIENCE.items():
+            self._scenes[option] = getattr(self, option) or default
         return ()
 
-    def _track(self, found: Detections, now: float) -> np.ndarray:
-        if not self._count and found.names != self._names:
-            facts, self._names = self.context.facts, found.names
-            groups = facts.groups(found.names)
-            roles = riders.roles(found.names)
-            merging = (groups >= len(found.names)) & (
-                roles != riders.MOUNT
-            )  # cycles really do ride that close
-            self._classes = groups, facts.thresholds(found.names), roles, merging
-            self._tracks, self._motions = np.zeros(0, table.TRACK), np.zeros((0, 4, 5))
-            self._votes = np.zeros((0, len(found.names)))
-            self._before = now
-        if len(found) and found.names != self._names:
-            raise ValueError("the detections' class names changed from one frame to the next")
-        if (needed := self._count + len(found)) > len(self._tracks):
-            self._tracks, self._motions, self._votes = (
-                np.resize(table, (2 * needed, *table.shape[1:]))
-                for table in (self._tracks, self._motions, self._votes)
-            )
-        self._count = table.step(
-            *(self._tracks, self._motions, self._votes, self._count, self._counters),
-            *(found.boxes, found.scores, found.classes, *self._classes),
-            *(now, self._before, float(self.lost_seconds), float(self.parked_seconds)),
-        )
-        self._before = now
-        return self._tracks[: self._count]
+    def _make_room(self, found: Detections, packet: Packet) -> None:
+        count = self._count.item()
+        if found.names != self._names:
+            if not count:
+                self._names, self._traits = found.names, _traits(found.names, self.context.facts)
+                self._tracks, self._votes = np.zeros(0, TRACK), np.zeros((0, len(found.names)))
+                self._scenes["width"], self._scenes["height"] = packet.size
+            elif len(found):
+                raise ValueError("the detections' class names changed from one frame to the next")
+        if (needed := count + len(found) + 1) > len(self._tracks):
+            tracks, votes = np.zeros(2 * needed, TRACK), np.zeros((2 * needed, len(self._traits)))
+            tracks[:count], votes[:count] = self._tracks[:count], self._votes[:count]
+            self._tracks, self._votes = tracks, votes
 
-    def _newly_confirmed(self, tracks: np.ndarray, found: Detections, now: float) -> tuple[Sighting, ...]:
-        """Remembers where unconfirmed tracks are, and gives that up when they are confirmed."""
-        earlier: list[Sighting] = []
-        waiting = {}
-        for key, track, row in zip(*(tracks[name].tolist() for name in ("key", "id", "box")), strict=True):
-            if not track:
-                waiting[key] = self._unconfirmed.get(key) or collections.deque(maxlen=REMEMBERED_SIGHTINGS)
-                if row >= 0:
-                    waiting[key].append((now, found.boxes[row].tolist()))
-            elif key in self._unconfirmed:
-                earlier += [
-                    Sighting(track, seconds, (a, b, c, d)) for seconds, (a, b, c, d) in self._unconfirmed[key]
-                ]
-        self._unconfirmed = waiting
-        return tuple(earlier)
+
+def _traits(names: tuple[str, ...], facts: Facts) -> np.ndarray:
+    traits = np.zeros(len(names), CLASS)
+    traits["group"], traits["confidence"] = facts.groups(names), facts.thresholds(names)
+    traits["role"], traits["rival"] = riders.roles(names), voting.rivals(names)
+    # Cycles merge too, but really do ride that close.
+    traits["outlined"] = (traits["group"] >= len(names)) & (traits["role"] != riders.MOUNT)
+    return traits
+
+
+@kernel
+def _usable(boxes: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, int]:
+    """Which boxes have an area and only finite numbers, and how many they are."""
+    usable, count = np.full(len(boxes), False), 0
+    for row in range(len(boxes)):
+        width, height = boxes[row, 2] - boxes[row, 0], boxes[row, 3] - boxes[row, 1]
+        usable[row] = width > 0 and 0 < width * height < np.inf and abs(scores[row]) < np.inf
+        count += usable[row]
+    return usable, count

@@ -1,26 +1,27 @@
 """From a track's votes to its class."""
 
-import functools
-
 import numpy as np
+
+from models.kernel import kernel
 
 # Detectors call lorries buses for much of the time, and hardly ever call buses lorries.
 BUS_MAJORITY = 4.0
 
 
-def elect(votes: np.ndarray, names: tuple[str, ...]) -> np.ndarray:
-    """The class of each row of `votes`, which it may alter. Only classes that merge share a row."""
-    if not len(votes):
-        return np.empty(0, np.int32)
-    if pair := _bus_and_truck(names):
-        bus, truck = votes[:, pair[0]], votes[:, pair[1]]
-        moved = bus * (bus < BUS_MAJORITY * truck)
-        truck += moved
-        bus -= moved
-    return votes.argmax(axis=1)
-
-
-@functools.lru_cache(maxsize=16)
-def _bus_and_truck(names: tuple[str, ...]) -> tuple[int, int] | None:
+def rivals(names: tuple[str, ...]) -> list[int]:
+    """For each class, the one that takes its votes unless it has a clear majority over it, or -1."""
     lower = [name.lower() for name in names]
-    return (lower.index("bus"), lower.index("truck")) if {"bus", "truck"} <= set(lower) else None
+    return [lower.index("truck") if name == "bus" and "truck" in lower else -1 for name in lower]
+
+
+@kernel
+def elect(votes: np.ndarray, traits: np.ndarray) -> int:
+    """The class with the most votes. Only classes that merge get votes from one track."""
+    winner, most = 0, 0.0
+    for label in range(len(votes)):
+        candidate, total, rival = label, votes[label], traits[label].rival
+        if rival >= 0 and total < BUS_MAJORITY * votes[rival]:
+            candidate, total = rival, total + votes[rival]
+        if total > most:
+            winner, most = candidate, total
+    return winner

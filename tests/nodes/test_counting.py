@@ -4,14 +4,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from hypothesis.extra.numpy import array_shapes, arrays
-from scipy.optimize import linear_sum_assignment
 
 from nodes.analytics.count import Count
 from nodes.nms import Nms
-from nodes.tracker.assignment import best_pairs
 from nodes.tracker.stage import Tracker
 from pipeline.config.camera import Camera
 from pipeline.context import NEVER, Asks, Context, Facts
@@ -27,7 +22,7 @@ def thing(x, bottom, label="car", width=80, height=60, score=0.8):
 
 
 class Road:
-    def __init__(self, line=GATE, confidence=None, **camera):
+    def __init__(self, line=GATE, confidence=None, tracker=None, restarts=0, **camera):
         facts = Facts(dict.fromkeys(NAMES, 0.3) | (confidence or {}))
         camera = Camera(source="none", size=(1280, 720), lines={"gate": line}, **camera)
         context = Context(
@@ -39,9 +34,10 @@ class Road:
             cameras=1,
             facts=facts,
             asks=Asks(tracking=True),
+            restarts=restarts,
         )
-        self.stages = Nms(), Tracker(), Count()
-        self.events, self.tracks = [], set()
+        self.stages = Nms(), Tracker(**tracker or {}), Count()
+        self.events, self.tracks, self.packets = [], set(), []
         for stage in self.stages:
             stage.context = context
             stage.start()
@@ -55,6 +51,7 @@ class Road:
             )
             for stage in self.stages:
                 packet = stage.process(packet)
+            self.packets.append(packet)
             self.events += packet.events
             self.tracks |= set(packet.detections.tracks.tolist())
         return self
@@ -62,18 +59,6 @@ class Road:
     def counted(self):
         self.events += [event for stage in self.stages for event in stage.finish()]
         return sorted((event["direction"], event["class"]) for event in self.events)
-
-
-@given(
-    arrays(float, array_shapes(min_dims=2, max_dims=2, min_side=0, max_side=9), elements=st.integers(-3, 9))
-)
-def test_assignment_finds_as_much_gain_as_scipy(gains):
-    pairs = [(row, column) for row, column in enumerate(best_pairs(gains)) if column >= 0]
-    assert len({column for _, column in pairs}) == len(pairs)
-    assert all(gains[pair] > 0 for pair in pairs)
-    assert (
-        sum(gains[pair] for pair in pairs) == gains.clip(0)[linear_sum_assignment(gains.clip(0), True)].sum()
-    )
 
 
 @pytest.mark.parametrize(
@@ -263,5 +248,5 @@ def test_no_track_spans_a_gap():
 def test_nothing_is_kept_of_tracks_that_have_ended():
     road = Road().watch(lambda t: [thing(200 + 150 * (int(t) % 6), 400 + 200 * (t % 1))], 300, fps=10)
     _, tracker, count = road.stages
-    assert max(len(tracker._tracks), len(tracker._unconfirmed), len(count._gates._memory.rows)) < 10
+    assert max(len(tracker._tracks), len(count._gates._memory.rows)) < 10
     assert len(road.counted()) == 300

@@ -1,0 +1,63 @@
+"""How long to wait for a track that is not seen."""
+
+import numpy as np
+
+from models.boxes import area, intersection, iou
+from models.kernel import kernel
+from nodes.tracker.neighbours import touching
+from nodes.tracker.steady import motion
+
+TENTATIVE_SECONDS = 0.33  # how long a track that was never believed may be missed, beyond one frame
+FAMILIARITY = 4.0  # a track is awaited for at most this many times as long as it was followed
+STILL_SPEED = 0.074  # box sizes a second
+COVERED = 0.37  # of its box, by one that is seen
+REPLACED_IOU = 0.7
+INSIDE_PICTURE = 0.17  # of its box
+
+
+@kernel
+def wait(tracks: np.ndarray, scene: np.record, now: float, seconds: float) -> None:
+    """End the tracks that have been missed for too long, have left the picture, or whose place another has taken."""
+    places = np.empty((len(tracks), 4), np.float32)
+    missed, count = np.full(len(tracks), 0), 0
+    absent = np.empty((len(tracks), 4), np.float32)
+    for place in range(len(tracks)):
+        motion.outline(tracks[place].motion, places[place])
+        if tracks[place].row < 0:
+            motion.outline(tracks[place].motion, absent[count])
+            missed[count] = place
+            count += 1
+    if not count:
+        return
+    cover = np.full(count, 0.0)
+    pairs = touching(places, absent[:count])
+    for pair in range(len(pairs)):
+        place, which = pairs[pair, 0], pairs[pair, 1]
+        other, track = tracks[place], tracks[missed[which]]
+        if other.row >= 0 and other.id:
+            cover[which] += intersection(places[place], absent[which]) / area(absent[which])
+            if other.group == track.group and iou(places[place], absent[which]) > REPLACED_IOU:
+                track.ended |= track.parked and motion.speed(other.motion) < STILL_SPEED
+    picture = np.empty(4, np.float32)
+    picture[0], picture[1], picture[2], picture[3] = 0, 0, scene.width, scene.height
+    for which in range(count):
+        track = tracks[missed[which]]
+        unseen, followed = now - track.seen, track.seen - track.born
+        if cover[which] < COVERED:
+            track.exposed += seconds
+        if not track.id and followed < 1:
+            track.ended |= unseen > max(TENTATIVE_SECONDS, 1.5 * seconds)
+        elif track.parked or (
+            followed > 1 and motion.speed(track.motion) < STILL_SPEED and track.seen == scene.before
+        ):
+            # It waits where it stood, for passing traffic to uncover it.
+            motion.halt(track.motion)
+            track.parked = True
+            track.ended |= unseen > max(scene.lost_seconds, min(scene.parked_seconds, 3 * followed))
+        else:
+            track.ended |= (
+                track.exposed > scene.lost_seconds
+                or unseen > max(scene.lost_seconds, scene.hidden_seconds)
+                or unseen > TENTATIVE_SECONDS + FAMILIARITY * (followed + seconds)
+                or intersection(absent[which], picture) < INSIDE_PICTURE * area(absent[which])
+            )

@@ -1,0 +1,109 @@
+"""One step of the default method: predict, pair, correct, begin, believe and end."""
+
+import math
+
+import numpy as np
+
+from models.kernel import kernel
+from nodes.tracker.kalman import RATE
+from nodes.tracker.steady import absence, motion
+from nodes.tracker.steady.association import associate
+from nodes.tracker.steady.reunion import reunite
+from nodes.tracker.steady.sightings import appraise
+from nodes.tracker.tracks import add, copy
+
+PATIENCE = {"lost_seconds": 1.5, "hidden_seconds": 5.0, "parked_seconds": 30.0}
+
+# A track is believed once its sightings' evidence adds up to 1.
+EVIDENCE = 0.18  # of a box that barely passes, at 25 frames a second
+CLEAR_EVIDENCE = 1.3  # times its clarity squared
+WEAK_EVIDENCE = 0.095
+CROWDED_EVIDENCE = 0.58  # taken off, times its crowding
+RARITY = 0.99  # the power of the time between frames: sightings far apart each say more
+OPENING_EVIDENCE = 0.68  # in the first frame, where every object is new
+ECHO_SHARE = 0.68  # a track with more echoes than this among its views is not an object
+
+PARKED_DOUBT_SECONDS = 1.1
+STANDING_NOVELTY = 0.02  # a queue only repeats the same view
+SCORE_MEMORY = 0.28  # the weight of the latest score
+SMOOTHING = 0.51  # how far the reported box is moved from the detector's to the filter's
+SETTLED_HITS = 4
+HALF_SMOOTHED_STEP = 0.1  # box sizes a frame, at which that is halved
+
+
+@kernel
+def step(
+    tracks: np.ndarray,
+    scenes: np.ndarray,
+    boxes: np.ndarray,
+    scores: np.ndarray,
+    classes: np.ndarray,
+    traits: np.ndarray,
+    now: float,
+) -> None:
+    scene = scenes[0]
+    known, seconds = tracks[: scene.count], max(now - scene.before, 0.0) if scene.frames else 0.04
+    for place in range(len(known)):
+        # A parked track's place grows no vaguer after the first moments.
+        if not known[place].parked or now - known[place].seen < PARKED_DOUBT_SECONDS:
+            motion.predict(known[place], seconds)
+    sightings, measured = appraise(scene, boxes, scores, classes, traits), motion.measure(boxes, scores)
+    row_of = associate(known, scene, boxes, sightings, measured, seconds)
+
+    for place in range(len(known)):
+        track = known[place]
+        track.row = row = row_of[place]
+        if row >= 0:
+            copy(boxes[row], track.box)
+            motion.complete(track.motion, sightings[row].cut, measured[row], track.box)
+            motion.correct(track, measured[row])
+            track.exposed, track.parked, sightings[row].taken = 0.0, False, True
+    for place in range(len(known)):
+        # A track that took the lesser of two outlines stands for both.
+        row = row_of[place]
+        if row >= 0 and sightings[row].whole >= 0 and not sightings[sightings[row].whole].taken:
+            sightings[row].echo, sightings[sightings[row].whole].taken = (
+                sightings[sightings[row].whole].echo,
+                True,
+            )
+    for row in range(len(boxes)):
+        sighting = sightings[row]
+        if sighting.clarity >= 0 and not sighting.taken and sighting.whole < 0:
+            track = add(tracks, scene, row, sighting.group, now)
+            motion.begin(track.motion, measured[row])
+            track.motion[0, RATE], track.motion[1, RATE] = scene.pan[0], scene.pan[1]
+            track.score, track.evidence = sighting.score, 0.0 if scene.frames else OPENING_EVIDENCE
+
+    worth = math.pow(min(max(seconds / 0.04, 0.5), 5.0), RARITY)
+    for place in range(scene.count):
+        track = tracks[place]
+        if track.row >= 0:
+            _weigh(track, sightings[track.row], worth)
+            _draw(track, boxes[track.row], seconds)
+    reunite(tracks[: scene.count], now)
+    absence.wait(tracks[: scene.count], scene, now, seconds)
+
+
+@kernel
+def _weigh(track: np.record, sighting: np.record, worth: float) -> None:
+    track.label, track.cut = sighting.label, sighting.cut[0] != 0 or sighting.cut[1] != 0
+    track.score += SCORE_MEMORY * (sighting.score - track.score)
+    track.novelty = min(max(motion.speed(track.motion) - absence.STILL_SPEED, STANDING_NOVELTY), 1.0)
+    if sighting.echo:
+        track.echoes += track.novelty
+    else:
+        evidence = WEAK_EVIDENCE if sighting.clarity < 0 else EVIDENCE + CLEAR_EVIDENCE * sighting.clarity**2
+        track.evidence += worth * max(evidence - CROWDED_EVIDENCE * sighting.crowding, 0.0)
+    track.believed = track.evidence >= 1 and track.echoes <= ECHO_SHARE * (track.views + track.novelty)
+
+
+@kernel
+def _draw(track: np.record, seen: np.ndarray, seconds: float) -> None:
+    """The box to report. It is the detector's own where the filter would lag: while it is learning the speed, and
+    when the steps are long. So it is at the picture's edge, where a cut box must not pass for a whole one."""
+    motion.outline(track.motion, track.box)
+    smoothing = SMOOTHING / (1 + (motion.speed(track.motion) * seconds / HALF_SMOOTHED_STEP) ** 2)
+    if track.cut or track.hits < SETTLED_HITS:
+        smoothing = 0.0
+    for side in range(4):
+        track.box[side] = seen[side] + smoothing * (track.box[side] - seen[side])
