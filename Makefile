@@ -8,6 +8,7 @@ PACKAGED = pyproject.toml configs/traffic.yaml samples/junction.mp4
 
 demo: $(VENV)/.base
 	$(VENV)/bin/pipeline run configs/traffic.yaml --out results/demo
+	$(VENV)/bin/pipeline report results/demo --interval 10
 
 test: $(VENV)/.dev
 	$(VENV)/bin/python -m pytest

@@ -30,6 +30,7 @@ stages:
   - nms
   - tracker
   - count
+  - store
   - jsonl
 """
 

@@ -1,9 +1,10 @@
+import collections
 import json
 from pathlib import Path
 
 import pipeline
 from models.weights.lookup import SHIPPED
-from tests.support import road
+from tests.support import road, stored
 
 ROOT = Path(__file__).parents[2]
 
@@ -11,10 +12,17 @@ ROOT = Path(__file__).parents[2]
 def test_the_sample_project_counts_exactly_what_was_rendered(cli):
     assert cli("init", "--out", "project").returncode == 0
     summary = json.loads(cli("run", "project/traffic.yaml", "--json").stdout)
-    truth = json.loads((ROOT / "samples/junction.truth.json").read_text())["counts"]
+    truth = json.loads((ROOT / "samples/junction.truth.json").read_text())
     lines = {"north", "east", "south", "west"}
-    assert summary["cameras"]["junction"]["counts"] == [count for count in truth if count["line"] in lines]
+    assert summary["cameras"]["junction"]["counts"] == [
+        count for count in truth["counts"] if count["line"] in lines
+    ]
     assert summary["precision"] == "int8"
+    assert cli("report", "project/results/traffic").returncode == 0
+    keys, rows = ("from", "to", "turn"), stored.table("movements-by-class", "project/results/traffic")
+    assert collections.Counter({tuple(row[key] for key in keys): int(row["total"]) for row in rows}) == (
+        collections.Counter(tuple(movement[key] for key in keys) for movement in truth["movements"])
+    )
 
 
 def test_the_shipped_model_and_the_sample_are_small():
