@@ -78,7 +78,7 @@ def _cells_away(found: Predictions, truth: Boxes) -> tuple[Tensor, Tensor]:
 def task_aligned(found: Predictions, truth: Boxes) -> Matches:
     """TOOD (Feng et al., 2021): the cells in the box whose score and overlap are best together."""
     # A box narrower than a cell may hold no cell's centre, and would never be learnt.
-    half = ((truth.corners[:, 2:] - truth.corners[:, :2]) / 2).clamp(min=0.51 * float(found.strides.min()))
+    half = ((truth.corners[:, 2:] - truth.corners[:, :2]) / 2).clamp(min=0.51 * found.strides.min())
     pairs = Pairs(found, truth, found.inside(torch.cat([_middles(truth) - half, _middles(truth) + half], 1)))
     fit = overlap(pairs.boxes, pairs.wanted, "ciou").clamp(min=1e-3)
     aligned = pairs.scores.gather(1, pairs.classes[:, None])[:, 0].clamp(min=1e-9).sqrt() * fit**6

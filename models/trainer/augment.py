@@ -3,6 +3,7 @@
 import math
 import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import cv2
@@ -41,7 +42,14 @@ class Pictures:
             with self._lock:
                 if rgb.nbytes <= self._budget:
                     self._kept[id(item)], self._budget = rgb, self._budget - rgb.nbytes
+                else:
+                    self._budget = 0
         return rgb
+
+    def read_all(self, items: Sequence[Item], threads: int) -> None:
+        """As many as fit. Processes that are forked afterwards share them, and keep no more."""
+        with ThreadPoolExecutor(threads) as pool:
+            list(pool.map(lambda item: self._budget and len(self.get(item)), items))
 
 
 class Augmenter:
@@ -137,15 +145,11 @@ class Augmenter:
         return np.array([[cos, -sin], [sin, cos]]) @ slant @ np.diag(scale)
 
     def _recolour(self, rgb: np.ndarray, random: np.random.Generator) -> np.ndarray:
-        options, levels = self._options, np.arange(256)
+        """One linear map: hue turns colours about the grey axis, and saturation moves them from it."""
+        options = self._options
         hue, saturation, value = random.uniform(-1, 1, 3) * [options.hue, options.saturation, options.value]
-        if not (hue or saturation or value):
-            return rgb
-        table = np.stack(
-            [(levels + 180 * hue) % 180, levels * (1 + saturation), levels * (1 + value)], axis=1
-        )
-        hsv = cv2.LUT(cv2.cvtColor(rgb, cv2.COLOR_RGB2HSV), table.clip(0, 255).astype(np.uint8)[None])
-        return cv2.cvtColor(hsv, cv2.COLOR_HSV2RGB)
+        turn, grey = cv2.Rodrigues(np.full(3, 2 * math.pi * hue / math.sqrt(3)))[0], np.full((3, 3), 1 / 3)
+        return cv2.transform(rgb, (1 + value) * (grey + (1 + saturation) * (turn - grey)))
 
 
 def _warped(boxes: np.ndarray, linear: np.ndarray) -> np.ndarray:

@@ -22,6 +22,20 @@ SLOWEST_AVERAGE = 0.9998
 DEFAULTS = {"adamw": (2e-3, 1e-3, 0.02), "sgd": (0.02, 0.005, 5e-4)}
 
 
+class _Forward(nn.Module):
+    """From a batch's bytes to the raw maps."""
+
+    def __init__(self, network: Network, workers: Workers) -> None:
+        super().__init__()
+        self.network, self._workers = network, workers
+
+    def forward(self, rgb: Tensor) -> list[Tensor]:
+        preprocessing = PREPROCESSING[self.network.family]
+        pixels = (rgb.flip(3) if preprocessing.bgr else rgb).permute(0, 3, 1, 2) * preprocessing.scale
+        with self._workers.autocast():
+            return self.network(pixels)
+
+
 class Learner:
     def __init__(self, network: Network, recipe: Recipe, workers: Workers, steps: int, frozen: int) -> None:
         self._recipe, self._workers, self._steps = recipe, workers, steps
@@ -33,7 +47,7 @@ class Learner:
         self._pairs = [
             [t for t in n.state_dict().values() if t.is_floating_point()] for n in (self.average, network)
         ]
-        self._forward = workers.shared(network)
+        self._forward: nn.Module | None = None
         self._loss = Loss(network, recipe)
         self._optimizer = _optimizer(network, recipe)
         self._scaler = torch.GradScaler(workers.device.type, enabled=workers.precision == "fp16")
@@ -47,13 +61,10 @@ class Learner:
         """Returns the parts of the loss."""
         for group in self._optimizer.param_groups:
             group["lr"] = group["peak"] * self.rate_share(step)
-        preprocessing = PREPROCESSING[self._network.family]
-        pixels = (batch.rgb.flip(3) if preprocessing.bgr else batch.rgb).permute(
-            0, 3, 1, 2
-        ) * preprocessing.scale
-        with self._workers.autocast():
-            maps = self._forward(pixels)
-        parts, weight = self._loss(maps, batch)
+        if self._forward is None:
+            example = None if self._recipe.augment.multi_scale else batch.rgb.clone()
+            self._forward = self._workers.prepared(_Forward(self._network, self._workers), example)
+        parts, weight = self._loss(self._forward(batch.rgb), batch)
         totals = self._workers.total(torch.cat([parts, weight[None]]))
         weight = totals[-1].clamp(min=1)
         losses = (totals[:-1] / weight).tolist()

@@ -1,10 +1,26 @@
 """A batch's raw maps as one table of cells. It reads them as `models.heads` does, but with gradients."""
 
+import functools
+
 import torch
 from torch import Tensor
 
 from models.heads import ANCHORED, CODINGS, DISTRIBUTION
-from models.networks.network import Network
+from models.networks.network import Anchors, Network
+
+
+@functools.lru_cache(maxsize=32)
+def _cells(
+    sizes: tuple[torch.Size, ...], strides: tuple[int, ...], anchors: Anchors, device: torch.device
+) -> tuple[Tensor, ...]:
+    """The centre, stride and anchor of every cell, level by level."""
+    levels = []
+    for level, (size, stride) in enumerate(zip(sizes, strides, strict=True)):
+        own = torch.tensor(anchors[level] if anchors else [(stride, stride)])
+        rows, columns, slots = torch.meshgrid(*map(torch.arange, (*size, len(own))), indexing="ij")
+        centres = (torch.stack([columns, rows], -1).flatten(0, 2) + 0.5) * stride
+        levels.append(torch.cat([centres, torch.full((len(centres), 1), stride), own[slots.flatten()]], 1))
+    return torch.cat(levels).to(device).split([2, 1, 2], 1)
 
 
 class Predictions:
@@ -17,18 +33,9 @@ class Predictions:
             torch.cat(tables[::2], 1),
             torch.cat(tables[1::2], 1),
         )  # images x cells x values
-        levels = []
-        for level, (raw, stride) in enumerate(zip(maps[::2], network.strides, strict=True)):
-            rows, columns, slots = torch.meshgrid(
-                *map(torch.arange, (*raw.shape[2:], per_cell)), indexing="ij"
-            )
-            anchors = torch.tensor(network.anchors[level] if network.anchors else [(stride, stride)])[
-                slots.flatten()
-            ]
-            centres = (torch.stack([columns, rows], -1).flatten(0, 2) + 0.5) * stride
-            levels.append(torch.cat([centres, torch.full((len(centres), 1), stride), anchors], 1))
-        self.centres, self.strides, self.anchors = (
-            torch.cat(levels).to(self.logits.device).split([2, 1, 2], 1)
+        sizes = tuple(raw.shape[2:] for raw in maps[::2])
+        self.centres, self.strides, self.anchors = _cells(
+            sizes, network.strides, network.anchors, self.logits.device
         )
 
     @property

@@ -3,6 +3,7 @@
 import copy
 import logging
 import math
+import sys
 import threading
 import time
 import zlib
@@ -16,12 +17,13 @@ import torch
 from models.engines.torch import TorchEngine
 from models.errors import suggest
 from models.trainer import pictures
-from models.trainer.batches import Batches, collate
+from models.trainer.batches import Batches
 from models.trainer.data.dataset import DataError
 from models.trainer.data.mixture import Mixture
 from models.trainer.evaluation.detecting import Detector
 from models.trainer.evaluation.precision import average_precision
 from models.trainer.learner import Learner
+from models.trainer.loader import Loader
 from models.trainer.losses import PARTS
 from models.trainer.recipe import Recipe
 from models.trainer.record import Record
@@ -30,6 +32,7 @@ from models.trainer.workers import Workers
 from models.weights import own
 
 SAVE_SECONDS = 60  # between saves within an epoch
+MOST_MAKERS = 16  # of batches, for one GPU
 # Few images cannot improve on the edges and textures that a checkpoint knows, and those layers cost the most.
 FEW_IMAGES, EARLY_LAYERS = 2000, 5
 TRAINED_PER_VALIDATED = 8  # images, which keeps validation to about a twentieth of the time
@@ -100,16 +103,17 @@ class Training:
                 self.batches.samples(0), self._start.names, self.record.folder / "labels.jpg"
             )
         saved_at = clock = time.monotonic()
-        loaders = workers.cpus if workers.on_gpu else max(1, workers.cpus // 4)
-        for samples in self.batches.stream(progress.step, workers.rank, workers.count, loaders):
-            losses = learner.learn(collate(samples, workers.device), progress.step)
+        makers = max(1, min(MOST_MAKERS, workers.cpus - 2) if workers.on_gpu else workers.cpus // 4)
+        loader = Loader(self.batches, workers, makers, forked=workers.on_gpu and sys.platform == "linux")
+        for batch in loader.stream(progress.step):
+            losses = learner.learn(batch, progress.step)
             progress.losses = np.add(progress.losses or 0, losses).tolist()
             progress.step += 1
             epoch_ended = progress.step % self.batches.per_epoch == 0
             progress.seconds, clock = progress.seconds + time.monotonic() - clock, time.monotonic()
             if epoch_ended:
                 self._end_epoch(learner)
-            stop = bool(workers.total(torch.tensor(float(self.stopping.is_set()), device=workers.device)))
+            stop = workers.any(self.stopping.is_set())
             if first and (epoch_ended or stop or clock > saved_at + SAVE_SECONDS):
                 self.record.save(progress, learner.state())
                 saved_at = time.monotonic()

@@ -5,6 +5,7 @@ import ctypes
 import datetime
 import os
 import platform
+import warnings
 from collections.abc import Iterator
 
 import torch
@@ -44,8 +45,8 @@ class Workers:
         torch.set_num_threads(self.cpus)
         if self.on_gpu:
             torch.cuda.set_device(self.device)
-        elif platform.libc_ver()[0] == "glibc":
-            # It would give each large tensor back to the kernel, and fault the pages in again at every step.
+        if platform.libc_ver()[0] == "glibc":
+            # It would give each large array back to the kernel, and fault the pages in again at every step.
             ctypes.CDLL(None).mallopt(M_MMAP_MAX, 0)
             ctypes.CDLL(None).mallopt(M_TRIM_THRESHOLD, -1)
         if self.count > 1:
@@ -60,11 +61,23 @@ class Workers:
                 distributed.destroy_process_group()
 
     def autocast(self) -> torch.autocast:
-        return torch.autocast(self.device.type, DTYPES[self.precision], enabled=self.precision != "fp32")
+        mixed = self.precision != "fp32"  # a CUDA graph cannot hold the cache, and no weight is used twice
+        return torch.autocast(self.device.type, DTYPES[self.precision], mixed, cache_enabled=False)
 
-    def shared(self, network: nn.Module) -> nn.Module:
-        """The network, with its gradients averaged over the workers."""
-        return nn.parallel.DistributedDataParallel(network) if self.count > 1 else network
+    def prepared(self, network: nn.Module, example: Tensor | None) -> nn.Module:
+        """The network, with its gradients averaged over the workers. On a lone GPU, given an `example` of
+        the shape that all inputs have, its thousand launches a step become two CUDA graphs."""
+        if self.count > 1:
+            return nn.parallel.DistributedDataParallel(network)
+        if self.on_gpu and example is not None:
+            # Capturing needs a stream of its own, and torch then remarks on that.
+            warnings.filterwarnings("ignore", "The AccumulateGrad node's stream")
+            with torch.backends.cudnn.flags(enabled=True, benchmark=True):
+                torch.cuda.make_graphed_callables(network, (example,))
+        return network
+
+    def any(self, flag: bool) -> bool:
+        return bool(self.total(torch.tensor(float(flag), device=self.device))) if self.count > 1 else flag
 
     def total(self, values: Tensor) -> Tensor:
         values = values.detach().clone()

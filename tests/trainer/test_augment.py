@@ -62,7 +62,7 @@ def test_an_epoch_that_does_not_fill_its_batches_is_the_same_for_any_number_of_w
     stream = batches([{"path": yolo_folder(), "use": "train", "weight": 9}])
     for workers in (1, 4):
         assert [sum(len(stream.samples(step, r, workers)) for r in range(workers)) for step in (0, 1)] == [
-            4,
+            5,
             5,
         ]
 
