@@ -107,7 +107,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="9" name="Constant_417243" type="Const" version="opset1">
+		<layer id="9" name="Constant_417245" type="Const" version="opset1">
 			<data element_type="i8" shape="32, 3, 3, 3" offset="40" size="864" />
 			<output>
 				<port id="0" precision="I8">
@@ -118,7 +118,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="10" name="Convert_417244" type="Convert" version="opset1">
+		<layer id="10" name="Convert_417246" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -137,7 +137,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="11" name="Constant_417245" type="Const" version="opset1">
+		<layer id="11" name="Constant_417247" type="Const" version="opset1">
 			<data element_type="f32" shape="32, 1, 1, 1" offset="904" size="128" />
 			<output>
 				<port id="0" precision="FP32">
@@ -299,7 +299,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="22" name="Constant_417247" type="Const" version="opset1">
+		<layer id="22" name="Constant_417249" type="Const" version="opset1">
 			<data element_type="i8" shape="32, 32, 3, 3" offset="1164" size="9216" />
 			<output>
 				<port id="0" precision="I8">
@@ -310,7 +310,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="23" name="Convert_417248" type="Convert" version="opset1">
+		<layer id="23" name="Convert_417250" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -329,7 +329,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="24" name="Constant_417249" type="Const" version="opset1">
+		<layer id="24" name="Constant_417251" type="Const" version="opset1">
 			<data element_type="f32" shape="32, 1, 1, 1" offset="10380" size="128" />
 			<output>
 				<port id="0" precision="FP32">
@@ -491,7 +491,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="35" name="Constant_417251" type="Const" version="opset1">
+		<layer id="35" name="Constant_417253" type="Const" version="opset1">
 			<data element_type="i8" shape="32, 32, 1, 1" offset="10640" size="1024" />
 			<output>
 				<port id="0" precision="I8">
@@ -502,7 +502,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="36" name="Convert_417252" type="Convert" version="opset1">
+		<layer id="36" name="Convert_417254" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -521,7 +521,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="37" name="Constant_417253" type="Const" version="opset1">
+		<layer id="37" name="Constant_417255" type="Const" version="opset1">
 			<data element_type="f32" shape="32, 1, 1, 1" offset="11664" size="128" />
 			<output>
 				<port id="0" precision="FP32">
@@ -683,7 +683,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="48" name="Constant_417255" type="Const" version="opset1">
+		<layer id="48" name="Constant_417257" type="Const" version="opset1">
 			<data element_type="i8" shape="96, 32, 3, 3" offset="11924" size="27648" />
 			<output>
 				<port id="0" precision="I8">
@@ -694,7 +694,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="49" name="Convert_417256" type="Convert" version="opset1">
+		<layer id="49" name="Convert_417258" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -713,7 +713,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="50" name="Constant_417257" type="Const" version="opset1">
+		<layer id="50" name="Constant_417259" type="Const" version="opset1">
 			<data element_type="f32" shape="96, 1, 1, 1" offset="39572" size="384" />
 			<output>
 				<port id="0" precision="FP32">
@@ -875,7 +875,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="61" name="Constant_417259" type="Const" version="opset1">
+		<layer id="61" name="Constant_417261" type="Const" version="opset1">
 			<data element_type="i8" shape="64, 96, 1, 1" offset="40344" size="6144" />
 			<output>
 				<port id="0" precision="I8">
@@ -886,7 +886,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="62" name="Convert_417260" type="Convert" version="opset1">
+		<layer id="62" name="Convert_417262" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -905,7 +905,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="63" name="Constant_417261" type="Const" version="opset1">
+		<layer id="63" name="Constant_417263" type="Const" version="opset1">
 			<data element_type="f32" shape="64, 1, 1, 1" offset="46488" size="256" />
 			<output>
 				<port id="0" precision="FP32">
@@ -1067,7 +1067,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="74" name="Constant_417263" type="Const" version="opset1">
+		<layer id="74" name="Constant_417265" type="Const" version="opset1">
 			<data element_type="i8" shape="64, 1, 1, 5, 5" offset="47004" size="1600" />
 			<output>
 				<port id="0" precision="I8">
@@ -1079,7 +1079,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="75" name="Convert_417264" type="Convert" version="opset1">
+		<layer id="75" name="Convert_417266" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -1100,7 +1100,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="76" name="Constant_417265" type="Const" version="opset1">
+		<layer id="76" name="Constant_417267" type="Const" version="opset1">
 			<data element_type="f32" shape="64, 1, 1, 1, 1" offset="48604" size="256" />
 			<output>
 				<port id="0" precision="FP32">
@@ -1249,7 +1249,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="86" name="Constant_417267" type="Const" version="opset1">
+		<layer id="86" name="Constant_417269" type="Const" version="opset1">
 			<data element_type="i8" shape="192, 64, 1, 1" offset="49124" size="12288" />
 			<output>
 				<port id="0" precision="I8">
@@ -1260,7 +1260,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="87" name="Convert_417268" type="Convert" version="opset1">
+		<layer id="87" name="Convert_417270" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -1279,7 +1279,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="88" name="Constant_417269" type="Const" version="opset1">
+		<layer id="88" name="Constant_417271" type="Const" version="opset1">
 			<data element_type="f32" shape="192, 1, 1, 1" offset="61412" size="768" />
 			<output>
 				<port id="0" precision="FP32">
@@ -1481,7 +1481,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="99" name="Constant_417271" type="Const" version="opset1">
+		<layer id="99" name="Constant_417273" type="Const" version="opset1">
 			<data element_type="i8" shape="192, 1, 1, 5, 5" offset="64484" size="4800" />
 			<output>
 				<port id="0" precision="I8">
@@ -1493,7 +1493,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="100" name="Convert_417272" type="Convert" version="opset1">
+		<layer id="100" name="Convert_417274" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -1514,7 +1514,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="101" name="Constant_417273" type="Const" version="opset1">
+		<layer id="101" name="Constant_417275" type="Const" version="opset1">
 			<data element_type="f32" shape="192, 1, 1, 1, 1" offset="69284" size="768" />
 			<output>
 				<port id="0" precision="FP32">
@@ -1681,7 +1681,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="112" name="Constant_417275" type="Const" version="opset1">
+		<layer id="112" name="Constant_417277" type="Const" version="opset1">
 			<data element_type="i8" shape="96, 192, 1, 1" offset="70824" size="18432" />
 			<output>
 				<port id="0" precision="I8">
@@ -1692,7 +1692,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="113" name="Convert_417276" type="Convert" version="opset1">
+		<layer id="113" name="Convert_417278" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -1711,7 +1711,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="114" name="Constant_417277" type="Const" version="opset1">
+		<layer id="114" name="Constant_417279" type="Const" version="opset1">
 			<data element_type="f32" shape="96, 1, 1, 1" offset="89256" size="384" />
 			<output>
 				<port id="0" precision="FP32">
@@ -1855,7 +1855,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="124" name="Constant_417279" type="Const" version="opset1">
+		<layer id="124" name="Constant_417281" type="Const" version="opset1">
 			<data element_type="i8" shape="192, 96, 1, 1" offset="90032" size="18432" />
 			<output>
 				<port id="0" precision="I8">
@@ -1866,7 +1866,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="125" name="Convert_417280" type="Convert" version="opset1">
+		<layer id="125" name="Convert_417282" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -1885,7 +1885,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="126" name="Constant_417281" type="Const" version="opset1">
+		<layer id="126" name="Constant_417283" type="Const" version="opset1">
 			<data element_type="f32" shape="192, 1, 1, 1" offset="108464" size="768" />
 			<output>
 				<port id="0" precision="FP32">
@@ -2001,7 +2001,7 @@
 			</output>
 		</layer>
 		<layer id="132" name="/network/layers.6/layers.6.0/convs/convs.0/act/Relu/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 192, 1, 1" offset="62948" size="768" />
+			<data element_type="f32" shape="1, 192, 1, 1" offset="110000" size="768" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -2012,7 +2012,7 @@
 			</output>
 		</layer>
 		<layer id="133" name="/network/layers.6/layers.6.0/convs/convs.0/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 192, 1, 1" offset="110000" size="768" />
+			<data element_type="f32" shape="1, 192, 1, 1" offset="110768" size="768" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -2023,7 +2023,7 @@
 			</output>
 		</layer>
 		<layer id="134" name="/network/layers.6/layers.6.0/convs/convs.0/act/Relu/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 192, 1, 1" offset="62948" size="768" />
+			<data element_type="f32" shape="1, 192, 1, 1" offset="110000" size="768" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -2034,7 +2034,7 @@
 			</output>
 		</layer>
 		<layer id="135" name="/network/layers.6/layers.6.0/convs/convs.0/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 192, 1, 1" offset="110000" size="768" />
+			<data element_type="f32" shape="1, 192, 1, 1" offset="110768" size="768" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -2087,8 +2087,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="137" name="Constant_417283" type="Const" version="opset1">
-			<data element_type="i8" shape="192, 1, 1, 3, 3" offset="110768" size="1728" />
+		<layer id="137" name="Constant_417285" type="Const" version="opset1">
+			<data element_type="i8" shape="192, 1, 1, 3, 3" offset="111536" size="1728" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>192</dim>
@@ -2099,7 +2099,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="138" name="Convert_417284" type="Convert" version="opset1">
+		<layer id="138" name="Convert_417286" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -2120,8 +2120,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="139" name="Constant_417285" type="Const" version="opset1">
-			<data element_type="f32" shape="192, 1, 1, 1, 1" offset="112496" size="768" />
+		<layer id="139" name="Constant_417287" type="Const" version="opset1">
+			<data element_type="f32" shape="192, 1, 1, 1, 1" offset="113264" size="768" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>192</dim>
@@ -2187,7 +2187,7 @@
 			</output>
 		</layer>
 		<layer id="142" name="Reshape_314" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 192, 1, 1" offset="113264" size="768" />
+			<data element_type="f32" shape="1, 192, 1, 1" offset="114032" size="768" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -2247,7 +2247,7 @@
 			</output>
 		</layer>
 		<layer id="146" name="/network/layers.6/layers.6.0/convs/convs.1/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="114032" size="4" />
+			<data element_type="f32" shape="" offset="114800" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -2259,7 +2259,7 @@
 			</output>
 		</layer>
 		<layer id="148" name="/network/layers.6/layers.6.0/convs/convs.1/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="114032" size="4" />
+			<data element_type="f32" shape="" offset="114800" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -2287,8 +2287,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="150" name="Constant_417287" type="Const" version="opset1">
-			<data element_type="i8" shape="96, 192, 1, 1" offset="114036" size="18432" />
+		<layer id="150" name="Constant_417289" type="Const" version="opset1">
+			<data element_type="i8" shape="96, 192, 1, 1" offset="114804" size="18432" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>96</dim>
@@ -2298,7 +2298,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="151" name="Convert_417288" type="Convert" version="opset1">
+		<layer id="151" name="Convert_417290" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -2317,8 +2317,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="152" name="Constant_417289" type="Const" version="opset1">
-			<data element_type="f32" shape="96, 1, 1, 1" offset="132468" size="384" />
+		<layer id="152" name="Constant_417291" type="Const" version="opset1">
+			<data element_type="f32" shape="96, 1, 1, 1" offset="133236" size="384" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>96</dim>
@@ -2379,7 +2379,7 @@
 			</output>
 		</layer>
 		<layer id="155" name="Reshape_330" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 96, 1, 1" offset="132852" size="384" />
+			<data element_type="f32" shape="1, 96, 1, 1" offset="133620" size="384" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -2415,25 +2415,25 @@
 			</output>
 		</layer>
 		<layer id="157" name="/network/layers.6/layers.6.0/convs/convs.2/conv/Conv/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="133236" size="4" />
+			<data element_type="f32" shape="" offset="134004" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="158" name="/network/layers.6/layers.6.0/convs/convs.2/conv/Conv/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="133240" size="4" />
+			<data element_type="f32" shape="" offset="134008" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="159" name="/network/layers.6/layers.6.0/convs/convs.2/conv/Conv/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="133236" size="4" />
+			<data element_type="f32" shape="" offset="134004" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="160" name="/network/layers.6/layers.6.0/convs/convs.2/conv/Conv/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="133240" size="4" />
+			<data element_type="f32" shape="" offset="134008" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -2487,25 +2487,25 @@
 			</output>
 		</layer>
 		<layer id="163" name="/network/layers.6/layers.6.0/Add/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="133244" size="4" />
+			<data element_type="f32" shape="" offset="134012" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="164" name="/network/layers.6/layers.6.0/Add/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="133248" size="4" />
+			<data element_type="f32" shape="" offset="134016" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="165" name="/network/layers.6/layers.6.0/Add/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="133244" size="4" />
+			<data element_type="f32" shape="" offset="134012" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="166" name="/network/layers.6/layers.6.0/Add/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="133248" size="4" />
+			<data element_type="f32" shape="" offset="134016" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -2533,8 +2533,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="168" name="Constant_417291" type="Const" version="opset1">
-			<data element_type="i8" shape="192, 96, 1, 1" offset="133252" size="18432" />
+		<layer id="168" name="Constant_417293" type="Const" version="opset1">
+			<data element_type="i8" shape="192, 96, 1, 1" offset="134020" size="18432" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>192</dim>
@@ -2544,7 +2544,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="169" name="Convert_417292" type="Convert" version="opset1">
+		<layer id="169" name="Convert_417294" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -2563,8 +2563,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="170" name="Constant_417293" type="Const" version="opset1">
-			<data element_type="f32" shape="192, 1, 1, 1" offset="151684" size="768" />
+		<layer id="170" name="Constant_417295" type="Const" version="opset1">
+			<data element_type="f32" shape="192, 1, 1, 1" offset="152452" size="768" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>192</dim>
@@ -2625,7 +2625,7 @@
 			</output>
 		</layer>
 		<layer id="173" name="Reshape_346" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 192, 1, 1" offset="152452" size="768" />
+			<data element_type="f32" shape="1, 192, 1, 1" offset="153220" size="768" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -2690,7 +2690,7 @@
 			</output>
 		</layer>
 		<layer id="177" name="/network/layers.6/layers.6.1/convs/convs.0/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 192, 1, 1" offset="153220" size="768" />
+			<data element_type="f32" shape="1, 192, 1, 1" offset="153988" size="768" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -2712,7 +2712,7 @@
 			</output>
 		</layer>
 		<layer id="179" name="/network/layers.6/layers.6.1/convs/convs.0/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 192, 1, 1" offset="153220" size="768" />
+			<data element_type="f32" shape="1, 192, 1, 1" offset="153988" size="768" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -2765,8 +2765,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="181" name="Constant_417295" type="Const" version="opset1">
-			<data element_type="i8" shape="192, 1, 1, 3, 3" offset="153988" size="1728" />
+		<layer id="181" name="Constant_417297" type="Const" version="opset1">
+			<data element_type="i8" shape="192, 1, 1, 3, 3" offset="154756" size="1728" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>192</dim>
@@ -2777,7 +2777,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="182" name="Convert_417296" type="Convert" version="opset1">
+		<layer id="182" name="Convert_417298" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -2798,8 +2798,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="183" name="Constant_417297" type="Const" version="opset1">
-			<data element_type="f32" shape="192, 1, 1, 1, 1" offset="155716" size="768" />
+		<layer id="183" name="Constant_417299" type="Const" version="opset1">
+			<data element_type="f32" shape="192, 1, 1, 1, 1" offset="156484" size="768" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>192</dim>
@@ -2865,7 +2865,7 @@
 			</output>
 		</layer>
 		<layer id="186" name="Reshape_408" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 192, 1, 1" offset="156484" size="768" />
+			<data element_type="f32" shape="1, 192, 1, 1" offset="157252" size="768" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -2925,7 +2925,7 @@
 			</output>
 		</layer>
 		<layer id="190" name="/network/layers.6/layers.6.1/convs/convs.1/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="157252" size="4" />
+			<data element_type="f32" shape="" offset="158020" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -2937,7 +2937,7 @@
 			</output>
 		</layer>
 		<layer id="192" name="/network/layers.6/layers.6.1/convs/convs.1/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="157252" size="4" />
+			<data element_type="f32" shape="" offset="158020" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -2965,8 +2965,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="194" name="Constant_417299" type="Const" version="opset1">
-			<data element_type="i8" shape="96, 192, 1, 1" offset="157256" size="18432" />
+		<layer id="194" name="Constant_417301" type="Const" version="opset1">
+			<data element_type="i8" shape="96, 192, 1, 1" offset="158024" size="18432" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>96</dim>
@@ -2976,7 +2976,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="195" name="Convert_417300" type="Convert" version="opset1">
+		<layer id="195" name="Convert_417302" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -2995,8 +2995,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="196" name="Constant_417301" type="Const" version="opset1">
-			<data element_type="f32" shape="96, 1, 1, 1" offset="175688" size="384" />
+		<layer id="196" name="Constant_417303" type="Const" version="opset1">
+			<data element_type="f32" shape="96, 1, 1, 1" offset="176456" size="384" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>96</dim>
@@ -3057,7 +3057,7 @@
 			</output>
 		</layer>
 		<layer id="199" name="Reshape_424" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 96, 1, 1" offset="176072" size="384" />
+			<data element_type="f32" shape="1, 96, 1, 1" offset="176840" size="384" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -3093,25 +3093,25 @@
 			</output>
 		</layer>
 		<layer id="201" name="/network/layers.6/layers.6.1/convs/convs.2/conv/Conv/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="176456" size="4" />
+			<data element_type="f32" shape="" offset="177224" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="202" name="/network/layers.6/layers.6.1/convs/convs.2/conv/Conv/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="176460" size="4" />
+			<data element_type="f32" shape="" offset="177228" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="203" name="/network/layers.6/layers.6.1/convs/convs.2/conv/Conv/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="176456" size="4" />
+			<data element_type="f32" shape="" offset="177224" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="204" name="/network/layers.6/layers.6.1/convs/convs.2/conv/Conv/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="176460" size="4" />
+			<data element_type="f32" shape="" offset="177228" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -3165,25 +3165,25 @@
 			</output>
 		</layer>
 		<layer id="207" name="/network/layers.6/layers.6.1/Add/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="176464" size="4" />
+			<data element_type="f32" shape="" offset="177232" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="208" name="/network/layers.6/layers.6.1/Add/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="176468" size="4" />
+			<data element_type="f32" shape="" offset="177236" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="209" name="/network/layers.6/layers.6.1/Add/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="176464" size="4" />
+			<data element_type="f32" shape="" offset="177232" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="210" name="/network/layers.6/layers.6.1/Add/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="176468" size="4" />
+			<data element_type="f32" shape="" offset="177236" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -3211,8 +3211,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="212" name="Constant_417303" type="Const" version="opset1">
-			<data element_type="i8" shape="192, 96, 1, 1" offset="176472" size="18432" />
+		<layer id="212" name="Constant_417305" type="Const" version="opset1">
+			<data element_type="i8" shape="192, 96, 1, 1" offset="177240" size="18432" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>192</dim>
@@ -3222,7 +3222,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="213" name="Convert_417304" type="Convert" version="opset1">
+		<layer id="213" name="Convert_417306" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -3241,8 +3241,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="214" name="Constant_417305" type="Const" version="opset1">
-			<data element_type="f32" shape="192, 1, 1, 1" offset="194904" size="768" />
+		<layer id="214" name="Constant_417307" type="Const" version="opset1">
+			<data element_type="f32" shape="192, 1, 1, 1" offset="195672" size="768" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>192</dim>
@@ -3303,7 +3303,7 @@
 			</output>
 		</layer>
 		<layer id="217" name="Reshape_440" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 192, 1, 1" offset="195672" size="768" />
+			<data element_type="f32" shape="1, 192, 1, 1" offset="196440" size="768" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -3368,7 +3368,7 @@
 			</output>
 		</layer>
 		<layer id="221" name="/network/layers.6/layers.6.2/convs/convs.0/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 192, 1, 1" offset="196440" size="768" />
+			<data element_type="f32" shape="1, 192, 1, 1" offset="197208" size="768" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -3390,7 +3390,7 @@
 			</output>
 		</layer>
 		<layer id="223" name="/network/layers.6/layers.6.2/convs/convs.0/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 192, 1, 1" offset="196440" size="768" />
+			<data element_type="f32" shape="1, 192, 1, 1" offset="197208" size="768" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -3443,8 +3443,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="225" name="Constant_417307" type="Const" version="opset1">
-			<data element_type="i8" shape="192, 1, 1, 3, 3" offset="197208" size="1728" />
+		<layer id="225" name="Constant_417309" type="Const" version="opset1">
+			<data element_type="i8" shape="192, 1, 1, 3, 3" offset="197976" size="1728" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>192</dim>
@@ -3455,7 +3455,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="226" name="Convert_417308" type="Convert" version="opset1">
+		<layer id="226" name="Convert_417310" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -3476,8 +3476,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="227" name="Constant_417309" type="Const" version="opset1">
-			<data element_type="f32" shape="192, 1, 1, 1, 1" offset="198936" size="768" />
+		<layer id="227" name="Constant_417311" type="Const" version="opset1">
+			<data element_type="f32" shape="192, 1, 1, 1, 1" offset="199704" size="768" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>192</dim>
@@ -3543,7 +3543,7 @@
 			</output>
 		</layer>
 		<layer id="230" name="Reshape_502" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 192, 1, 1" offset="199704" size="768" />
+			<data element_type="f32" shape="1, 192, 1, 1" offset="200472" size="768" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -3603,7 +3603,7 @@
 			</output>
 		</layer>
 		<layer id="234" name="/network/layers.6/layers.6.2/convs/convs.1/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="200472" size="4" />
+			<data element_type="f32" shape="" offset="201240" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -3615,7 +3615,7 @@
 			</output>
 		</layer>
 		<layer id="236" name="/network/layers.6/layers.6.2/convs/convs.1/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="200472" size="4" />
+			<data element_type="f32" shape="" offset="201240" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -3643,8 +3643,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="238" name="Constant_417311" type="Const" version="opset1">
-			<data element_type="i8" shape="96, 192, 1, 1" offset="200476" size="18432" />
+		<layer id="238" name="Constant_417313" type="Const" version="opset1">
+			<data element_type="i8" shape="96, 192, 1, 1" offset="201244" size="18432" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>96</dim>
@@ -3654,7 +3654,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="239" name="Convert_417312" type="Convert" version="opset1">
+		<layer id="239" name="Convert_417314" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -3673,8 +3673,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="240" name="Constant_417313" type="Const" version="opset1">
-			<data element_type="f32" shape="96, 1, 1, 1" offset="218908" size="384" />
+		<layer id="240" name="Constant_417315" type="Const" version="opset1">
+			<data element_type="f32" shape="96, 1, 1, 1" offset="219676" size="384" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>96</dim>
@@ -3735,7 +3735,7 @@
 			</output>
 		</layer>
 		<layer id="243" name="Reshape_518" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 96, 1, 1" offset="219292" size="384" />
+			<data element_type="f32" shape="1, 96, 1, 1" offset="220060" size="384" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -3771,25 +3771,25 @@
 			</output>
 		</layer>
 		<layer id="245" name="/network/layers.6/layers.6.2/convs/convs.2/conv/Conv/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="219676" size="4" />
+			<data element_type="f32" shape="" offset="220444" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="246" name="/network/layers.6/layers.6.2/convs/convs.2/conv/Conv/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="219680" size="4" />
+			<data element_type="f32" shape="" offset="220448" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="247" name="/network/layers.6/layers.6.2/convs/convs.2/conv/Conv/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="219676" size="4" />
+			<data element_type="f32" shape="" offset="220444" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="248" name="/network/layers.6/layers.6.2/convs/convs.2/conv/Conv/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="219680" size="4" />
+			<data element_type="f32" shape="" offset="220448" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -3843,25 +3843,25 @@
 			</output>
 		</layer>
 		<layer id="251" name="/network/layers.6/layers.6.2/Add/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="219684" size="4" />
+			<data element_type="f32" shape="" offset="220452" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="252" name="/network/layers.6/layers.6.2/Add/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="219688" size="4" />
+			<data element_type="f32" shape="" offset="220456" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="253" name="/network/layers.6/layers.6.2/Add/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="219684" size="4" />
+			<data element_type="f32" shape="" offset="220452" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="254" name="/network/layers.6/layers.6.2/Add/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="219688" size="4" />
+			<data element_type="f32" shape="" offset="220456" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -3889,8 +3889,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="256" name="Constant_417315" type="Const" version="opset1">
-			<data element_type="i8" shape="192, 96, 1, 1" offset="219692" size="18432" />
+		<layer id="256" name="Constant_417317" type="Const" version="opset1">
+			<data element_type="i8" shape="192, 96, 1, 1" offset="220460" size="18432" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>192</dim>
@@ -3900,7 +3900,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="257" name="Convert_417316" type="Convert" version="opset1">
+		<layer id="257" name="Convert_417318" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -3919,8 +3919,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="258" name="Constant_417317" type="Const" version="opset1">
-			<data element_type="f32" shape="192, 1, 1, 1" offset="238124" size="768" />
+		<layer id="258" name="Constant_417319" type="Const" version="opset1">
+			<data element_type="f32" shape="192, 1, 1, 1" offset="238892" size="768" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>192</dim>
@@ -3981,7 +3981,7 @@
 			</output>
 		</layer>
 		<layer id="261" name="Reshape_534" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 192, 1, 1" offset="238892" size="768" />
+			<data element_type="f32" shape="1, 192, 1, 1" offset="239660" size="768" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -4046,7 +4046,7 @@
 			</output>
 		</layer>
 		<layer id="265" name="/network/layers.6/layers.6.3/convs/convs.0/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 192, 1, 1" offset="239660" size="768" />
+			<data element_type="f32" shape="1, 192, 1, 1" offset="240428" size="768" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -4068,7 +4068,7 @@
 			</output>
 		</layer>
 		<layer id="267" name="/network/layers.6/layers.6.3/convs/convs.0/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 192, 1, 1" offset="239660" size="768" />
+			<data element_type="f32" shape="1, 192, 1, 1" offset="240428" size="768" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -4121,8 +4121,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="269" name="Constant_417319" type="Const" version="opset1">
-			<data element_type="i8" shape="192, 1, 1, 3, 3" offset="240428" size="1728" />
+		<layer id="269" name="Constant_417321" type="Const" version="opset1">
+			<data element_type="i8" shape="192, 1, 1, 3, 3" offset="241196" size="1728" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>192</dim>
@@ -4133,7 +4133,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="270" name="Convert_417320" type="Convert" version="opset1">
+		<layer id="270" name="Convert_417322" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -4154,8 +4154,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="271" name="Constant_417321" type="Const" version="opset1">
-			<data element_type="f32" shape="192, 1, 1, 1, 1" offset="242156" size="768" />
+		<layer id="271" name="Constant_417323" type="Const" version="opset1">
+			<data element_type="f32" shape="192, 1, 1, 1, 1" offset="242924" size="768" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>192</dim>
@@ -4221,7 +4221,7 @@
 			</output>
 		</layer>
 		<layer id="274" name="Reshape_596" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 192, 1, 1" offset="242924" size="768" />
+			<data element_type="f32" shape="1, 192, 1, 1" offset="243692" size="768" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -4281,7 +4281,7 @@
 			</output>
 		</layer>
 		<layer id="278" name="/network/layers.6/layers.6.3/convs/convs.1/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="243692" size="4" />
+			<data element_type="f32" shape="" offset="244460" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -4293,7 +4293,7 @@
 			</output>
 		</layer>
 		<layer id="280" name="/network/layers.6/layers.6.3/convs/convs.1/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="243692" size="4" />
+			<data element_type="f32" shape="" offset="244460" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -4321,8 +4321,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="282" name="Constant_417323" type="Const" version="opset1">
-			<data element_type="i8" shape="96, 192, 1, 1" offset="243696" size="18432" />
+		<layer id="282" name="Constant_417325" type="Const" version="opset1">
+			<data element_type="i8" shape="96, 192, 1, 1" offset="244464" size="18432" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>96</dim>
@@ -4332,7 +4332,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="283" name="Convert_417324" type="Convert" version="opset1">
+		<layer id="283" name="Convert_417326" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -4351,8 +4351,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="284" name="Constant_417325" type="Const" version="opset1">
-			<data element_type="f32" shape="96, 1, 1, 1" offset="262128" size="384" />
+		<layer id="284" name="Constant_417327" type="Const" version="opset1">
+			<data element_type="f32" shape="96, 1, 1, 1" offset="262896" size="384" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>96</dim>
@@ -4413,7 +4413,7 @@
 			</output>
 		</layer>
 		<layer id="287" name="Reshape_612" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 96, 1, 1" offset="262512" size="384" />
+			<data element_type="f32" shape="1, 96, 1, 1" offset="263280" size="384" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -4449,25 +4449,25 @@
 			</output>
 		</layer>
 		<layer id="289" name="/network/layers.6/layers.6.3/convs/convs.2/conv/Conv/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="262896" size="4" />
+			<data element_type="f32" shape="" offset="263664" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="290" name="/network/layers.6/layers.6.3/convs/convs.2/conv/Conv/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="262900" size="4" />
+			<data element_type="f32" shape="" offset="263668" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="291" name="/network/layers.6/layers.6.3/convs/convs.2/conv/Conv/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="262896" size="4" />
+			<data element_type="f32" shape="" offset="263664" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="292" name="/network/layers.6/layers.6.3/convs/convs.2/conv/Conv/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="262900" size="4" />
+			<data element_type="f32" shape="" offset="263668" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -4521,25 +4521,25 @@
 			</output>
 		</layer>
 		<layer id="295" name="/network/layers.6/layers.6.3/Add/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="262904" size="4" />
+			<data element_type="f32" shape="" offset="263672" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="296" name="/network/layers.6/layers.6.3/Add/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="262908" size="4" />
+			<data element_type="f32" shape="" offset="263676" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="297" name="/network/layers.6/layers.6.3/Add/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="262904" size="4" />
+			<data element_type="f32" shape="" offset="263672" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="298" name="/network/layers.6/layers.6.3/Add/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="262908" size="4" />
+			<data element_type="f32" shape="" offset="263676" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -4567,8 +4567,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="300" name="Constant_417327" type="Const" version="opset1">
-			<data element_type="i8" shape="96, 1, 1, 3, 3" offset="262912" size="864" />
+		<layer id="300" name="Constant_417329" type="Const" version="opset1">
+			<data element_type="i8" shape="96, 1, 1, 3, 3" offset="263680" size="864" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>96</dim>
@@ -4579,7 +4579,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="301" name="Convert_417328" type="Convert" version="opset1">
+		<layer id="301" name="Convert_417330" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -4600,8 +4600,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="302" name="Constant_417329" type="Const" version="opset1">
-			<data element_type="f32" shape="96, 1, 1, 1, 1" offset="263776" size="384" />
+		<layer id="302" name="Constant_417331" type="Const" version="opset1">
+			<data element_type="f32" shape="96, 1, 1, 1, 1" offset="264544" size="384" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>96</dim>
@@ -4667,7 +4667,7 @@
 			</output>
 		</layer>
 		<layer id="305" name="Reshape_674" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 96, 1, 1" offset="264160" size="384" />
+			<data element_type="f32" shape="1, 96, 1, 1" offset="264928" size="384" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -4703,25 +4703,25 @@
 			</output>
 		</layer>
 		<layer id="307" name="/network/layers.6/layers.6.4/convs/convs.0/conv/Conv/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="264544" size="4" />
+			<data element_type="f32" shape="" offset="265312" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="308" name="/network/layers.6/layers.6.4/convs/convs.0/conv/Conv/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="264548" size="4" />
+			<data element_type="f32" shape="" offset="265316" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="309" name="/network/layers.6/layers.6.4/convs/convs.0/conv/Conv/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="264544" size="4" />
+			<data element_type="f32" shape="" offset="265312" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="310" name="/network/layers.6/layers.6.4/convs/convs.0/conv/Conv/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="264548" size="4" />
+			<data element_type="f32" shape="" offset="265316" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -4749,8 +4749,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="312" name="Constant_417331" type="Const" version="opset1">
-			<data element_type="i8" shape="384, 96, 1, 1" offset="264552" size="36864" />
+		<layer id="312" name="Constant_417333" type="Const" version="opset1">
+			<data element_type="i8" shape="384, 96, 1, 1" offset="265320" size="36864" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>384</dim>
@@ -4760,7 +4760,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="313" name="Convert_417332" type="Convert" version="opset1">
+		<layer id="313" name="Convert_417334" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -4779,8 +4779,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="314" name="Constant_417333" type="Const" version="opset1">
-			<data element_type="f32" shape="384, 1, 1, 1" offset="301416" size="1536" />
+		<layer id="314" name="Constant_417335" type="Const" version="opset1">
+			<data element_type="f32" shape="384, 1, 1, 1" offset="302184" size="1536" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>384</dim>
@@ -4841,7 +4841,7 @@
 			</output>
 		</layer>
 		<layer id="317" name="Reshape_689" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 384, 1, 1" offset="302952" size="1536" />
+			<data element_type="f32" shape="1, 384, 1, 1" offset="303720" size="1536" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -4901,7 +4901,7 @@
 			</output>
 		</layer>
 		<layer id="321" name="/network/layers.6/layers.6.4/convs/convs.1/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="304488" size="4" />
+			<data element_type="f32" shape="" offset="305256" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -4913,7 +4913,7 @@
 			</output>
 		</layer>
 		<layer id="323" name="/network/layers.6/layers.6.4/convs/convs.1/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="304488" size="4" />
+			<data element_type="f32" shape="" offset="305256" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -4941,8 +4941,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="325" name="Constant_417335" type="Const" version="opset1">
-			<data element_type="i8" shape="96, 384, 1, 1" offset="304492" size="36864" />
+		<layer id="325" name="Constant_417337" type="Const" version="opset1">
+			<data element_type="i8" shape="96, 384, 1, 1" offset="305260" size="36864" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>96</dim>
@@ -4952,7 +4952,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="326" name="Convert_417336" type="Convert" version="opset1">
+		<layer id="326" name="Convert_417338" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -4971,8 +4971,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="327" name="Constant_417337" type="Const" version="opset1">
-			<data element_type="f32" shape="96, 1, 1, 1" offset="341356" size="384" />
+		<layer id="327" name="Constant_417339" type="Const" version="opset1">
+			<data element_type="f32" shape="96, 1, 1, 1" offset="342124" size="384" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>96</dim>
@@ -5033,7 +5033,7 @@
 			</output>
 		</layer>
 		<layer id="330" name="Reshape_705" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 96, 1, 1" offset="341740" size="384" />
+			<data element_type="f32" shape="1, 96, 1, 1" offset="342508" size="384" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -5069,25 +5069,25 @@
 			</output>
 		</layer>
 		<layer id="332" name="/network/layers.6/layers.6.4/convs/convs.2/conv/Conv/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="342124" size="4" />
+			<data element_type="f32" shape="" offset="342892" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="333" name="/network/layers.6/layers.6.4/convs/convs.2/conv/Conv/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="342128" size="4" />
+			<data element_type="f32" shape="" offset="342896" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="334" name="/network/layers.6/layers.6.4/convs/convs.2/conv/Conv/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="342124" size="4" />
+			<data element_type="f32" shape="" offset="342892" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="335" name="/network/layers.6/layers.6.4/convs/convs.2/conv/Conv/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="342128" size="4" />
+			<data element_type="f32" shape="" offset="342896" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -5141,25 +5141,25 @@
 			</output>
 		</layer>
 		<layer id="338" name="/network/layers.6/layers.6.4/Add/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="342132" size="4" />
+			<data element_type="f32" shape="" offset="342900" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="339" name="/network/layers.6/layers.6.4/Add/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="342136" size="4" />
+			<data element_type="f32" shape="" offset="342904" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="340" name="/network/layers.6/layers.6.4/Add/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="342132" size="4" />
+			<data element_type="f32" shape="" offset="342900" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="341" name="/network/layers.6/layers.6.4/Add/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="342136" size="4" />
+			<data element_type="f32" shape="" offset="342904" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -5187,8 +5187,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="343" name="Constant_417339" type="Const" version="opset1">
-			<data element_type="i8" shape="96, 1, 1, 3, 3" offset="342140" size="864" />
+		<layer id="343" name="Constant_417341" type="Const" version="opset1">
+			<data element_type="i8" shape="96, 1, 1, 3, 3" offset="342908" size="864" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>96</dim>
@@ -5199,7 +5199,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="344" name="Convert_417340" type="Convert" version="opset1">
+		<layer id="344" name="Convert_417342" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -5220,8 +5220,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="345" name="Constant_417341" type="Const" version="opset1">
-			<data element_type="f32" shape="96, 1, 1, 1, 1" offset="343004" size="384" />
+		<layer id="345" name="Constant_417343" type="Const" version="opset1">
+			<data element_type="f32" shape="96, 1, 1, 1, 1" offset="343772" size="384" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>96</dim>
@@ -5287,7 +5287,7 @@
 			</output>
 		</layer>
 		<layer id="348" name="Reshape_767" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 96, 1, 1" offset="343388" size="384" />
+			<data element_type="f32" shape="1, 96, 1, 1" offset="344156" size="384" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -5323,25 +5323,25 @@
 			</output>
 		</layer>
 		<layer id="350" name="/network/layers.7/convs/convs.0/conv/Conv/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="343772" size="4" />
+			<data element_type="f32" shape="" offset="344540" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="351" name="/network/layers.7/convs/convs.0/conv/Conv/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="343776" size="4" />
+			<data element_type="f32" shape="" offset="344544" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="352" name="/network/layers.7/convs/convs.0/conv/Conv/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="343772" size="4" />
+			<data element_type="f32" shape="" offset="344540" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="353" name="/network/layers.7/convs/convs.0/conv/Conv/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="343776" size="4" />
+			<data element_type="f32" shape="" offset="344544" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -5369,8 +5369,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="355" name="Constant_417343" type="Const" version="opset1">
-			<data element_type="i8" shape="576, 96, 1, 1" offset="343780" size="55296" />
+		<layer id="355" name="Constant_417345" type="Const" version="opset1">
+			<data element_type="i8" shape="576, 96, 1, 1" offset="344548" size="55296" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>576</dim>
@@ -5380,7 +5380,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="356" name="Convert_417344" type="Convert" version="opset1">
+		<layer id="356" name="Convert_417346" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -5399,8 +5399,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="357" name="Constant_417345" type="Const" version="opset1">
-			<data element_type="f32" shape="576, 1, 1, 1" offset="399076" size="2304" />
+		<layer id="357" name="Constant_417347" type="Const" version="opset1">
+			<data element_type="f32" shape="576, 1, 1, 1" offset="399844" size="2304" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>576</dim>
@@ -5461,7 +5461,7 @@
 			</output>
 		</layer>
 		<layer id="360" name="Reshape_782" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 576, 1, 1" offset="401380" size="2304" />
+			<data element_type="f32" shape="1, 576, 1, 1" offset="402148" size="2304" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -5515,7 +5515,7 @@
 			</output>
 		</layer>
 		<layer id="363" name="/network/layers.7/convs/convs.1/act/Relu/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 576, 1, 1" offset="403684" size="2304" />
+			<data element_type="f32" shape="1, 576, 1, 1" offset="404452" size="2304" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -5526,7 +5526,7 @@
 			</output>
 		</layer>
 		<layer id="364" name="/network/layers.7/convs/convs.1/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 576, 1, 1" offset="405988" size="2304" />
+			<data element_type="f32" shape="1, 576, 1, 1" offset="406756" size="2304" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -5537,7 +5537,7 @@
 			</output>
 		</layer>
 		<layer id="365" name="/network/layers.7/convs/convs.1/act/Relu/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 576, 1, 1" offset="403684" size="2304" />
+			<data element_type="f32" shape="1, 576, 1, 1" offset="404452" size="2304" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -5548,7 +5548,7 @@
 			</output>
 		</layer>
 		<layer id="366" name="/network/layers.7/convs/convs.1/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 576, 1, 1" offset="405988" size="2304" />
+			<data element_type="f32" shape="1, 576, 1, 1" offset="406756" size="2304" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -5601,8 +5601,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="368" name="Constant_417347" type="Const" version="opset1">
-			<data element_type="i8" shape="576, 1, 1, 3, 3" offset="408292" size="5184" />
+		<layer id="368" name="Constant_417349" type="Const" version="opset1">
+			<data element_type="i8" shape="576, 1, 1, 3, 3" offset="409060" size="5184" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>576</dim>
@@ -5613,7 +5613,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="369" name="Convert_417348" type="Convert" version="opset1">
+		<layer id="369" name="Convert_417350" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -5634,8 +5634,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="370" name="Constant_417349" type="Const" version="opset1">
-			<data element_type="f32" shape="576, 1, 1, 1, 1" offset="413476" size="2304" />
+		<layer id="370" name="Constant_417351" type="Const" version="opset1">
+			<data element_type="f32" shape="576, 1, 1, 1, 1" offset="414244" size="2304" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>576</dim>
@@ -5701,7 +5701,7 @@
 			</output>
 		</layer>
 		<layer id="373" name="Reshape_844" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 576, 1, 1" offset="415780" size="2304" />
+			<data element_type="f32" shape="1, 576, 1, 1" offset="416548" size="2304" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -5761,7 +5761,7 @@
 			</output>
 		</layer>
 		<layer id="377" name="/network/layers.7/convs/convs.2/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="418084" size="4" />
+			<data element_type="f32" shape="" offset="418852" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -5773,7 +5773,7 @@
 			</output>
 		</layer>
 		<layer id="379" name="/network/layers.7/convs/convs.2/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="418084" size="4" />
+			<data element_type="f32" shape="" offset="418852" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -5801,8 +5801,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="381" name="Constant_417351" type="Const" version="opset1">
-			<data element_type="i8" shape="128, 576, 1, 1" offset="418088" size="73728" />
+		<layer id="381" name="Constant_417353" type="Const" version="opset1">
+			<data element_type="i8" shape="128, 576, 1, 1" offset="418856" size="73728" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>128</dim>
@@ -5812,7 +5812,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="382" name="Convert_417352" type="Convert" version="opset1">
+		<layer id="382" name="Convert_417354" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -5831,8 +5831,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="383" name="Constant_417353" type="Const" version="opset1">
-			<data element_type="f32" shape="128, 1, 1, 1" offset="491816" size="512" />
+		<layer id="383" name="Constant_417355" type="Const" version="opset1">
+			<data element_type="f32" shape="128, 1, 1, 1" offset="492584" size="512" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>128</dim>
@@ -5893,7 +5893,7 @@
 			</output>
 		</layer>
 		<layer id="386" name="Reshape_860" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 128, 1, 1" offset="492328" size="512" />
+			<data element_type="f32" shape="1, 128, 1, 1" offset="493096" size="512" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -5929,25 +5929,25 @@
 			</output>
 		</layer>
 		<layer id="388" name="/network/layers.7/convs/convs.3/conv/Conv/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="492840" size="4" />
+			<data element_type="f32" shape="" offset="493608" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="389" name="/network/layers.7/convs/convs.3/conv/Conv/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="492844" size="4" />
+			<data element_type="f32" shape="" offset="493612" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="390" name="/network/layers.7/convs/convs.3/conv/Conv/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="492840" size="4" />
+			<data element_type="f32" shape="" offset="493608" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="391" name="/network/layers.7/convs/convs.3/conv/Conv/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="492844" size="4" />
+			<data element_type="f32" shape="" offset="493612" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -5975,8 +5975,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="393" name="Constant_417355" type="Const" version="opset1">
-			<data element_type="i8" shape="128, 1, 1, 5, 5" offset="492848" size="3200" />
+		<layer id="393" name="Constant_417357" type="Const" version="opset1">
+			<data element_type="i8" shape="128, 1, 1, 5, 5" offset="493616" size="3200" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>128</dim>
@@ -5987,7 +5987,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="394" name="Convert_417356" type="Convert" version="opset1">
+		<layer id="394" name="Convert_417358" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -6008,8 +6008,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="395" name="Constant_417357" type="Const" version="opset1">
-			<data element_type="f32" shape="128, 1, 1, 1, 1" offset="496048" size="512" />
+		<layer id="395" name="Constant_417359" type="Const" version="opset1">
+			<data element_type="f32" shape="128, 1, 1, 1, 1" offset="496816" size="512" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>128</dim>
@@ -6075,7 +6075,7 @@
 			</output>
 		</layer>
 		<layer id="398" name="Reshape_921" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 128, 1, 1" offset="496560" size="512" />
+			<data element_type="f32" shape="1, 128, 1, 1" offset="497328" size="512" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -6111,25 +6111,25 @@
 			</output>
 		</layer>
 		<layer id="400" name="/network/layers.8/convs/convs.0/conv/Conv/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="497072" size="4" />
+			<data element_type="f32" shape="" offset="497840" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="401" name="/network/layers.8/convs/convs.0/conv/Conv/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="497076" size="4" />
+			<data element_type="f32" shape="" offset="497844" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="402" name="/network/layers.8/convs/convs.0/conv/Conv/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="497072" size="4" />
+			<data element_type="f32" shape="" offset="497840" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="403" name="/network/layers.8/convs/convs.0/conv/Conv/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="497076" size="4" />
+			<data element_type="f32" shape="" offset="497844" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -6157,8 +6157,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="405" name="Constant_417359" type="Const" version="opset1">
-			<data element_type="i8" shape="512, 128, 1, 1" offset="497080" size="65536" />
+		<layer id="405" name="Constant_417361" type="Const" version="opset1">
+			<data element_type="i8" shape="512, 128, 1, 1" offset="497848" size="65536" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>512</dim>
@@ -6168,7 +6168,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="406" name="Convert_417360" type="Convert" version="opset1">
+		<layer id="406" name="Convert_417362" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -6187,8 +6187,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="407" name="Constant_417361" type="Const" version="opset1">
-			<data element_type="f32" shape="512, 1, 1, 1" offset="562616" size="2048" />
+		<layer id="407" name="Constant_417363" type="Const" version="opset1">
+			<data element_type="f32" shape="512, 1, 1, 1" offset="563384" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>512</dim>
@@ -6249,7 +6249,7 @@
 			</output>
 		</layer>
 		<layer id="410" name="Reshape_936" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 512, 1, 1" offset="564664" size="2048" />
+			<data element_type="f32" shape="1, 512, 1, 1" offset="565432" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -6303,7 +6303,7 @@
 			</output>
 		</layer>
 		<layer id="413" name="/network/layers.8/convs/convs.1/act/Relu/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 512, 1, 1" offset="566712" size="2048" />
+			<data element_type="f32" shape="1, 512, 1, 1" offset="567480" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -6314,7 +6314,7 @@
 			</output>
 		</layer>
 		<layer id="414" name="/network/layers.8/convs/convs.1/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 512, 1, 1" offset="568760" size="2048" />
+			<data element_type="f32" shape="1, 512, 1, 1" offset="569528" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -6325,7 +6325,7 @@
 			</output>
 		</layer>
 		<layer id="415" name="/network/layers.8/convs/convs.1/act/Relu/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 512, 1, 1" offset="566712" size="2048" />
+			<data element_type="f32" shape="1, 512, 1, 1" offset="567480" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -6336,7 +6336,7 @@
 			</output>
 		</layer>
 		<layer id="416" name="/network/layers.8/convs/convs.1/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 512, 1, 1" offset="568760" size="2048" />
+			<data element_type="f32" shape="1, 512, 1, 1" offset="569528" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -6389,8 +6389,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="418" name="Constant_417363" type="Const" version="opset1">
-			<data element_type="i8" shape="512, 1, 1, 5, 5" offset="570808" size="12800" />
+		<layer id="418" name="Constant_417365" type="Const" version="opset1">
+			<data element_type="i8" shape="512, 1, 1, 5, 5" offset="571576" size="12800" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>512</dim>
@@ -6401,7 +6401,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="419" name="Convert_417364" type="Convert" version="opset1">
+		<layer id="419" name="Convert_417366" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -6422,8 +6422,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="420" name="Constant_417365" type="Const" version="opset1">
-			<data element_type="f32" shape="512, 1, 1, 1, 1" offset="583608" size="2048" />
+		<layer id="420" name="Constant_417367" type="Const" version="opset1">
+			<data element_type="f32" shape="512, 1, 1, 1, 1" offset="584376" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>512</dim>
@@ -6489,7 +6489,7 @@
 			</output>
 		</layer>
 		<layer id="423" name="Reshape_998" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 512, 1, 1" offset="585656" size="2048" />
+			<data element_type="f32" shape="1, 512, 1, 1" offset="586424" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -6549,7 +6549,7 @@
 			</output>
 		</layer>
 		<layer id="427" name="/network/layers.8/convs/convs.2/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="587704" size="4" />
+			<data element_type="f32" shape="" offset="588472" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -6561,7 +6561,7 @@
 			</output>
 		</layer>
 		<layer id="429" name="/network/layers.8/convs/convs.2/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="587704" size="4" />
+			<data element_type="f32" shape="" offset="588472" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -6589,8 +6589,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="431" name="Constant_417367" type="Const" version="opset1">
-			<data element_type="i8" shape="128, 512, 1, 1" offset="587708" size="65536" />
+		<layer id="431" name="Constant_417369" type="Const" version="opset1">
+			<data element_type="i8" shape="128, 512, 1, 1" offset="588476" size="65536" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>128</dim>
@@ -6600,7 +6600,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="432" name="Convert_417368" type="Convert" version="opset1">
+		<layer id="432" name="Convert_417370" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -6619,8 +6619,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="433" name="Constant_417369" type="Const" version="opset1">
-			<data element_type="f32" shape="128, 1, 1, 1" offset="653244" size="512" />
+		<layer id="433" name="Constant_417371" type="Const" version="opset1">
+			<data element_type="f32" shape="128, 1, 1, 1" offset="654012" size="512" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>128</dim>
@@ -6681,7 +6681,7 @@
 			</output>
 		</layer>
 		<layer id="436" name="Reshape_1014" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 128, 1, 1" offset="653756" size="512" />
+			<data element_type="f32" shape="1, 128, 1, 1" offset="654524" size="512" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -6717,25 +6717,25 @@
 			</output>
 		</layer>
 		<layer id="438" name="/network/layers.8/convs/convs.3/conv/Conv/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="654268" size="4" />
+			<data element_type="f32" shape="" offset="655036" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="439" name="/network/layers.8/convs/convs.3/conv/Conv/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="654272" size="4" />
+			<data element_type="f32" shape="" offset="655040" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="440" name="/network/layers.8/convs/convs.3/conv/Conv/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="654268" size="4" />
+			<data element_type="f32" shape="" offset="655036" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="441" name="/network/layers.8/convs/convs.3/conv/Conv/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="654272" size="4" />
+			<data element_type="f32" shape="" offset="655040" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -6789,25 +6789,25 @@
 			</output>
 		</layer>
 		<layer id="444" name="/network/layers.8/Add/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="654276" size="4" />
+			<data element_type="f32" shape="" offset="655044" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="445" name="/network/layers.8/Add/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="654280" size="4" />
+			<data element_type="f32" shape="" offset="655048" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="446" name="/network/layers.8/Add/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="654276" size="4" />
+			<data element_type="f32" shape="" offset="655044" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="447" name="/network/layers.8/Add/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="654280" size="4" />
+			<data element_type="f32" shape="" offset="655048" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -6835,8 +6835,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="449" name="Constant_417371" type="Const" version="opset1">
-			<data element_type="i8" shape="512, 128, 1, 1" offset="654284" size="65536" />
+		<layer id="449" name="Constant_417373" type="Const" version="opset1">
+			<data element_type="i8" shape="512, 128, 1, 1" offset="655052" size="65536" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>512</dim>
@@ -6846,7 +6846,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="450" name="Convert_417372" type="Convert" version="opset1">
+		<layer id="450" name="Convert_417374" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -6865,8 +6865,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="451" name="Constant_417373" type="Const" version="opset1">
-			<data element_type="f32" shape="512, 1, 1, 1" offset="719820" size="2048" />
+		<layer id="451" name="Constant_417375" type="Const" version="opset1">
+			<data element_type="f32" shape="512, 1, 1, 1" offset="720588" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>512</dim>
@@ -6927,7 +6927,7 @@
 			</output>
 		</layer>
 		<layer id="454" name="Reshape_1030" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 512, 1, 1" offset="721868" size="2048" />
+			<data element_type="f32" shape="1, 512, 1, 1" offset="722636" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -6981,7 +6981,7 @@
 			</output>
 		</layer>
 		<layer id="457" name="/network/layers.9/layers.9.0/convs/convs.0/act/Relu/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 512, 1, 1" offset="723916" size="2048" />
+			<data element_type="f32" shape="1, 512, 1, 1" offset="724684" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -6992,7 +6992,7 @@
 			</output>
 		</layer>
 		<layer id="458" name="/network/layers.9/layers.9.0/convs/convs.0/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 512, 1, 1" offset="725964" size="2048" />
+			<data element_type="f32" shape="1, 512, 1, 1" offset="726732" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -7003,7 +7003,7 @@
 			</output>
 		</layer>
 		<layer id="459" name="/network/layers.9/layers.9.0/convs/convs.0/act/Relu/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 512, 1, 1" offset="723916" size="2048" />
+			<data element_type="f32" shape="1, 512, 1, 1" offset="724684" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -7014,7 +7014,7 @@
 			</output>
 		</layer>
 		<layer id="460" name="/network/layers.9/layers.9.0/convs/convs.0/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 512, 1, 1" offset="725964" size="2048" />
+			<data element_type="f32" shape="1, 512, 1, 1" offset="726732" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -7067,8 +7067,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="462" name="Constant_417375" type="Const" version="opset1">
-			<data element_type="i8" shape="512, 1, 1, 5, 5" offset="728012" size="12800" />
+		<layer id="462" name="Constant_417377" type="Const" version="opset1">
+			<data element_type="i8" shape="512, 1, 1, 5, 5" offset="728780" size="12800" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>512</dim>
@@ -7079,7 +7079,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="463" name="Convert_417376" type="Convert" version="opset1">
+		<layer id="463" name="Convert_417378" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -7100,8 +7100,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="464" name="Constant_417377" type="Const" version="opset1">
-			<data element_type="f32" shape="512, 1, 1, 1, 1" offset="740812" size="2048" />
+		<layer id="464" name="Constant_417379" type="Const" version="opset1">
+			<data element_type="f32" shape="512, 1, 1, 1, 1" offset="741580" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>512</dim>
@@ -7167,7 +7167,7 @@
 			</output>
 		</layer>
 		<layer id="467" name="Reshape_1092" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 512, 1, 1" offset="742860" size="2048" />
+			<data element_type="f32" shape="1, 512, 1, 1" offset="743628" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -7227,7 +7227,7 @@
 			</output>
 		</layer>
 		<layer id="471" name="/network/layers.9/layers.9.0/convs/convs.1/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="744908" size="4" />
+			<data element_type="f32" shape="" offset="745676" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -7239,7 +7239,7 @@
 			</output>
 		</layer>
 		<layer id="473" name="/network/layers.9/layers.9.0/convs/convs.1/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="744908" size="4" />
+			<data element_type="f32" shape="" offset="745676" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -7267,8 +7267,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="475" name="Constant_417379" type="Const" version="opset1">
-			<data element_type="i8" shape="128, 512, 1, 1" offset="744912" size="65536" />
+		<layer id="475" name="Constant_417381" type="Const" version="opset1">
+			<data element_type="i8" shape="128, 512, 1, 1" offset="745680" size="65536" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>128</dim>
@@ -7278,7 +7278,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="476" name="Convert_417380" type="Convert" version="opset1">
+		<layer id="476" name="Convert_417382" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -7297,8 +7297,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="477" name="Constant_417381" type="Const" version="opset1">
-			<data element_type="f32" shape="128, 1, 1, 1" offset="810448" size="512" />
+		<layer id="477" name="Constant_417383" type="Const" version="opset1">
+			<data element_type="f32" shape="128, 1, 1, 1" offset="811216" size="512" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>128</dim>
@@ -7359,7 +7359,7 @@
 			</output>
 		</layer>
 		<layer id="480" name="Reshape_1108" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 128, 1, 1" offset="810960" size="512" />
+			<data element_type="f32" shape="1, 128, 1, 1" offset="811728" size="512" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -7395,25 +7395,25 @@
 			</output>
 		</layer>
 		<layer id="482" name="/network/layers.9/layers.9.0/convs/convs.2/conv/Conv/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="811472" size="4" />
+			<data element_type="f32" shape="" offset="812240" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="483" name="/network/layers.9/layers.9.0/convs/convs.2/conv/Conv/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="811476" size="4" />
+			<data element_type="f32" shape="" offset="812244" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="484" name="/network/layers.9/layers.9.0/convs/convs.2/conv/Conv/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="811472" size="4" />
+			<data element_type="f32" shape="" offset="812240" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="485" name="/network/layers.9/layers.9.0/convs/convs.2/conv/Conv/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="811476" size="4" />
+			<data element_type="f32" shape="" offset="812244" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -7467,25 +7467,25 @@
 			</output>
 		</layer>
 		<layer id="488" name="/network/layers.9/layers.9.0/Add/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="811480" size="4" />
+			<data element_type="f32" shape="" offset="812248" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="489" name="/network/layers.9/layers.9.0/Add/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="811484" size="4" />
+			<data element_type="f32" shape="" offset="812252" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="490" name="/network/layers.9/layers.9.0/Add/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="811480" size="4" />
+			<data element_type="f32" shape="" offset="812248" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="491" name="/network/layers.9/layers.9.0/Add/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="811484" size="4" />
+			<data element_type="f32" shape="" offset="812252" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -7513,8 +7513,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="493" name="Constant_417383" type="Const" version="opset1">
-			<data element_type="i8" shape="384, 128, 1, 1" offset="811488" size="49152" />
+		<layer id="493" name="Constant_417385" type="Const" version="opset1">
+			<data element_type="i8" shape="384, 128, 1, 1" offset="812256" size="49152" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>384</dim>
@@ -7524,7 +7524,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="494" name="Convert_417384" type="Convert" version="opset1">
+		<layer id="494" name="Convert_417386" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -7543,8 +7543,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="495" name="Constant_417385" type="Const" version="opset1">
-			<data element_type="f32" shape="384, 1, 1, 1" offset="860640" size="1536" />
+		<layer id="495" name="Constant_417387" type="Const" version="opset1">
+			<data element_type="f32" shape="384, 1, 1, 1" offset="861408" size="1536" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>384</dim>
@@ -7605,7 +7605,7 @@
 			</output>
 		</layer>
 		<layer id="498" name="Reshape_1124" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 384, 1, 1" offset="862176" size="1536" />
+			<data element_type="f32" shape="1, 384, 1, 1" offset="862944" size="1536" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -7659,7 +7659,7 @@
 			</output>
 		</layer>
 		<layer id="501" name="/network/layers.9/layers.9.1/convs/convs.0/act/Relu/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 384, 1, 1" offset="863712" size="1536" />
+			<data element_type="f32" shape="1, 384, 1, 1" offset="864480" size="1536" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -7670,7 +7670,7 @@
 			</output>
 		</layer>
 		<layer id="502" name="/network/layers.9/layers.9.1/convs/convs.0/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 384, 1, 1" offset="865248" size="1536" />
+			<data element_type="f32" shape="1, 384, 1, 1" offset="866016" size="1536" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -7681,7 +7681,7 @@
 			</output>
 		</layer>
 		<layer id="503" name="/network/layers.9/layers.9.1/convs/convs.0/act/Relu/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 384, 1, 1" offset="863712" size="1536" />
+			<data element_type="f32" shape="1, 384, 1, 1" offset="864480" size="1536" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -7692,7 +7692,7 @@
 			</output>
 		</layer>
 		<layer id="504" name="/network/layers.9/layers.9.1/convs/convs.0/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 384, 1, 1" offset="865248" size="1536" />
+			<data element_type="f32" shape="1, 384, 1, 1" offset="866016" size="1536" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -7745,8 +7745,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="506" name="Constant_417387" type="Const" version="opset1">
-			<data element_type="i8" shape="384, 1, 1, 5, 5" offset="866784" size="9600" />
+		<layer id="506" name="Constant_417389" type="Const" version="opset1">
+			<data element_type="i8" shape="384, 1, 1, 5, 5" offset="867552" size="9600" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>384</dim>
@@ -7757,7 +7757,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="507" name="Convert_417388" type="Convert" version="opset1">
+		<layer id="507" name="Convert_417390" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -7778,8 +7778,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="508" name="Constant_417389" type="Const" version="opset1">
-			<data element_type="f32" shape="384, 1, 1, 1, 1" offset="876384" size="1536" />
+		<layer id="508" name="Constant_417391" type="Const" version="opset1">
+			<data element_type="f32" shape="384, 1, 1, 1, 1" offset="877152" size="1536" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>384</dim>
@@ -7845,7 +7845,7 @@
 			</output>
 		</layer>
 		<layer id="511" name="Reshape_1186" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 384, 1, 1" offset="877920" size="1536" />
+			<data element_type="f32" shape="1, 384, 1, 1" offset="878688" size="1536" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -7905,7 +7905,7 @@
 			</output>
 		</layer>
 		<layer id="515" name="/network/layers.9/layers.9.1/convs/convs.1/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="879456" size="4" />
+			<data element_type="f32" shape="" offset="880224" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -7917,7 +7917,7 @@
 			</output>
 		</layer>
 		<layer id="517" name="/network/layers.9/layers.9.1/convs/convs.1/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="879456" size="4" />
+			<data element_type="f32" shape="" offset="880224" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -7945,8 +7945,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="519" name="Constant_417391" type="Const" version="opset1">
-			<data element_type="i8" shape="128, 384, 1, 1" offset="879460" size="49152" />
+		<layer id="519" name="Constant_417393" type="Const" version="opset1">
+			<data element_type="i8" shape="128, 384, 1, 1" offset="880228" size="49152" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>128</dim>
@@ -7956,7 +7956,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="520" name="Convert_417392" type="Convert" version="opset1">
+		<layer id="520" name="Convert_417394" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -7975,8 +7975,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="521" name="Constant_417393" type="Const" version="opset1">
-			<data element_type="f32" shape="128, 1, 1, 1" offset="928612" size="512" />
+		<layer id="521" name="Constant_417395" type="Const" version="opset1">
+			<data element_type="f32" shape="128, 1, 1, 1" offset="929380" size="512" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>128</dim>
@@ -8037,7 +8037,7 @@
 			</output>
 		</layer>
 		<layer id="524" name="Reshape_1202" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 128, 1, 1" offset="929124" size="512" />
+			<data element_type="f32" shape="1, 128, 1, 1" offset="929892" size="512" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -8073,25 +8073,25 @@
 			</output>
 		</layer>
 		<layer id="526" name="/network/layers.9/layers.9.1/convs/convs.2/conv/Conv/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="929636" size="4" />
+			<data element_type="f32" shape="" offset="930404" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="527" name="/network/layers.9/layers.9.1/convs/convs.2/conv/Conv/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="929640" size="4" />
+			<data element_type="f32" shape="" offset="930408" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="528" name="/network/layers.9/layers.9.1/convs/convs.2/conv/Conv/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="929636" size="4" />
+			<data element_type="f32" shape="" offset="930404" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="529" name="/network/layers.9/layers.9.1/convs/convs.2/conv/Conv/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="929640" size="4" />
+			<data element_type="f32" shape="" offset="930408" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -8145,25 +8145,25 @@
 			</output>
 		</layer>
 		<layer id="532" name="/network/layers.9/layers.9.1/Add/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="929644" size="4" />
+			<data element_type="f32" shape="" offset="930412" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="533" name="/network/layers.9/layers.9.1/Add/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="929648" size="4" />
+			<data element_type="f32" shape="" offset="930416" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="534" name="/network/layers.9/layers.9.1/Add/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="929644" size="4" />
+			<data element_type="f32" shape="" offset="930412" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="535" name="/network/layers.9/layers.9.1/Add/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="929648" size="4" />
+			<data element_type="f32" shape="" offset="930416" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -8191,8 +8191,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="537" name="Constant_417395" type="Const" version="opset1">
-			<data element_type="i8" shape="512, 128, 1, 1" offset="929652" size="65536" />
+		<layer id="537" name="Constant_417397" type="Const" version="opset1">
+			<data element_type="i8" shape="512, 128, 1, 1" offset="930420" size="65536" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>512</dim>
@@ -8202,7 +8202,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="538" name="Convert_417396" type="Convert" version="opset1">
+		<layer id="538" name="Convert_417398" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -8221,8 +8221,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="539" name="Constant_417397" type="Const" version="opset1">
-			<data element_type="f32" shape="512, 1, 1, 1" offset="995188" size="2048" />
+		<layer id="539" name="Constant_417399" type="Const" version="opset1">
+			<data element_type="f32" shape="512, 1, 1, 1" offset="995956" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>512</dim>
@@ -8283,7 +8283,7 @@
 			</output>
 		</layer>
 		<layer id="542" name="Reshape_1218" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 512, 1, 1" offset="997236" size="2048" />
+			<data element_type="f32" shape="1, 512, 1, 1" offset="998004" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -8337,7 +8337,7 @@
 			</output>
 		</layer>
 		<layer id="545" name="/network/layers.9/layers.9.2/convs/convs.0/act/Relu/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 512, 1, 1" offset="999284" size="2048" />
+			<data element_type="f32" shape="1, 512, 1, 1" offset="1000052" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -8348,7 +8348,7 @@
 			</output>
 		</layer>
 		<layer id="546" name="/network/layers.9/layers.9.2/convs/convs.0/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 512, 1, 1" offset="1001332" size="2048" />
+			<data element_type="f32" shape="1, 512, 1, 1" offset="1002100" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -8359,7 +8359,7 @@
 			</output>
 		</layer>
 		<layer id="547" name="/network/layers.9/layers.9.2/convs/convs.0/act/Relu/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 512, 1, 1" offset="999284" size="2048" />
+			<data element_type="f32" shape="1, 512, 1, 1" offset="1000052" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -8370,7 +8370,7 @@
 			</output>
 		</layer>
 		<layer id="548" name="/network/layers.9/layers.9.2/convs/convs.0/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 512, 1, 1" offset="1001332" size="2048" />
+			<data element_type="f32" shape="1, 512, 1, 1" offset="1002100" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -8423,8 +8423,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="550" name="Constant_417399" type="Const" version="opset1">
-			<data element_type="i8" shape="512, 1, 1, 3, 3" offset="1003380" size="4608" />
+		<layer id="550" name="Constant_417401" type="Const" version="opset1">
+			<data element_type="i8" shape="512, 1, 1, 3, 3" offset="1004148" size="4608" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>512</dim>
@@ -8435,7 +8435,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="551" name="Convert_417400" type="Convert" version="opset1">
+		<layer id="551" name="Convert_417402" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -8456,8 +8456,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="552" name="Constant_417401" type="Const" version="opset1">
-			<data element_type="f32" shape="512, 1, 1, 1, 1" offset="1007988" size="2048" />
+		<layer id="552" name="Constant_417403" type="Const" version="opset1">
+			<data element_type="f32" shape="512, 1, 1, 1, 1" offset="1008756" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>512</dim>
@@ -8523,7 +8523,7 @@
 			</output>
 		</layer>
 		<layer id="555" name="Reshape_1280" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 512, 1, 1" offset="1010036" size="2048" />
+			<data element_type="f32" shape="1, 512, 1, 1" offset="1010804" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -8583,7 +8583,7 @@
 			</output>
 		</layer>
 		<layer id="559" name="/network/layers.9/layers.9.2/convs/convs.1/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1012084" size="4" />
+			<data element_type="f32" shape="" offset="1012852" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -8595,7 +8595,7 @@
 			</output>
 		</layer>
 		<layer id="561" name="/network/layers.9/layers.9.2/convs/convs.1/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1012084" size="4" />
+			<data element_type="f32" shape="" offset="1012852" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -8623,8 +8623,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="563" name="Constant_417403" type="Const" version="opset1">
-			<data element_type="i8" shape="128, 512, 1, 1" offset="1012088" size="65536" />
+		<layer id="563" name="Constant_417405" type="Const" version="opset1">
+			<data element_type="i8" shape="128, 512, 1, 1" offset="1012856" size="65536" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>128</dim>
@@ -8634,7 +8634,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="564" name="Convert_417404" type="Convert" version="opset1">
+		<layer id="564" name="Convert_417406" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -8653,8 +8653,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="565" name="Constant_417405" type="Const" version="opset1">
-			<data element_type="f32" shape="128, 1, 1, 1" offset="1077624" size="512" />
+		<layer id="565" name="Constant_417407" type="Const" version="opset1">
+			<data element_type="f32" shape="128, 1, 1, 1" offset="1078392" size="512" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>128</dim>
@@ -8715,7 +8715,7 @@
 			</output>
 		</layer>
 		<layer id="568" name="Reshape_1296" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 128, 1, 1" offset="1078136" size="512" />
+			<data element_type="f32" shape="1, 128, 1, 1" offset="1078904" size="512" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -8751,25 +8751,25 @@
 			</output>
 		</layer>
 		<layer id="570" name="/network/layers.9/layers.9.2/convs/convs.2/conv/Conv/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1078648" size="4" />
+			<data element_type="f32" shape="" offset="1079416" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="571" name="/network/layers.9/layers.9.2/convs/convs.2/conv/Conv/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1078652" size="4" />
+			<data element_type="f32" shape="" offset="1079420" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="572" name="/network/layers.9/layers.9.2/convs/convs.2/conv/Conv/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1078648" size="4" />
+			<data element_type="f32" shape="" offset="1079416" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="573" name="/network/layers.9/layers.9.2/convs/convs.2/conv/Conv/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1078652" size="4" />
+			<data element_type="f32" shape="" offset="1079420" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -8823,25 +8823,25 @@
 			</output>
 		</layer>
 		<layer id="576" name="/network/layers.9/layers.9.2/Add/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1078656" size="4" />
+			<data element_type="f32" shape="" offset="1079424" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="577" name="/network/layers.9/layers.9.2/Add/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1078660" size="4" />
+			<data element_type="f32" shape="" offset="1079428" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="578" name="/network/layers.9/layers.9.2/Add/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1078656" size="4" />
+			<data element_type="f32" shape="" offset="1079424" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="579" name="/network/layers.9/layers.9.2/Add/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1078660" size="4" />
+			<data element_type="f32" shape="" offset="1079428" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -8869,8 +8869,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="581" name="Constant_417407" type="Const" version="opset1">
-			<data element_type="i8" shape="512, 128, 1, 1" offset="1078664" size="65536" />
+		<layer id="581" name="Constant_417409" type="Const" version="opset1">
+			<data element_type="i8" shape="512, 128, 1, 1" offset="1079432" size="65536" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>512</dim>
@@ -8880,7 +8880,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="582" name="Convert_417408" type="Convert" version="opset1">
+		<layer id="582" name="Convert_417410" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -8899,8 +8899,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="583" name="Constant_417409" type="Const" version="opset1">
-			<data element_type="f32" shape="512, 1, 1, 1" offset="1144200" size="2048" />
+		<layer id="583" name="Constant_417411" type="Const" version="opset1">
+			<data element_type="f32" shape="512, 1, 1, 1" offset="1144968" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>512</dim>
@@ -8961,7 +8961,7 @@
 			</output>
 		</layer>
 		<layer id="586" name="Reshape_1312" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 512, 1, 1" offset="1146248" size="2048" />
+			<data element_type="f32" shape="1, 512, 1, 1" offset="1147016" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -9015,7 +9015,7 @@
 			</output>
 		</layer>
 		<layer id="589" name="/network/layers.9/layers.9.3/convs/convs.0/act/Relu/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 512, 1, 1" offset="1148296" size="2048" />
+			<data element_type="f32" shape="1, 512, 1, 1" offset="1149064" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -9026,7 +9026,7 @@
 			</output>
 		</layer>
 		<layer id="590" name="/network/layers.9/layers.9.3/convs/convs.0/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 512, 1, 1" offset="1150344" size="2048" />
+			<data element_type="f32" shape="1, 512, 1, 1" offset="1151112" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -9037,7 +9037,7 @@
 			</output>
 		</layer>
 		<layer id="591" name="/network/layers.9/layers.9.3/convs/convs.0/act/Relu/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 512, 1, 1" offset="1148296" size="2048" />
+			<data element_type="f32" shape="1, 512, 1, 1" offset="1149064" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -9048,7 +9048,7 @@
 			</output>
 		</layer>
 		<layer id="592" name="/network/layers.9/layers.9.3/convs/convs.0/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 512, 1, 1" offset="1150344" size="2048" />
+			<data element_type="f32" shape="1, 512, 1, 1" offset="1151112" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -9101,8 +9101,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="594" name="Constant_417411" type="Const" version="opset1">
-			<data element_type="i8" shape="512, 1, 1, 3, 3" offset="1152392" size="4608" />
+		<layer id="594" name="Constant_417413" type="Const" version="opset1">
+			<data element_type="i8" shape="512, 1, 1, 3, 3" offset="1153160" size="4608" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>512</dim>
@@ -9113,7 +9113,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="595" name="Convert_417412" type="Convert" version="opset1">
+		<layer id="595" name="Convert_417414" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -9134,8 +9134,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="596" name="Constant_417413" type="Const" version="opset1">
-			<data element_type="f32" shape="512, 1, 1, 1, 1" offset="1157000" size="2048" />
+		<layer id="596" name="Constant_417415" type="Const" version="opset1">
+			<data element_type="f32" shape="512, 1, 1, 1, 1" offset="1157768" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>512</dim>
@@ -9201,7 +9201,7 @@
 			</output>
 		</layer>
 		<layer id="599" name="Reshape_1374" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 512, 1, 1" offset="1159048" size="2048" />
+			<data element_type="f32" shape="1, 512, 1, 1" offset="1159816" size="2048" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -9261,7 +9261,7 @@
 			</output>
 		</layer>
 		<layer id="603" name="/network/layers.9/layers.9.3/convs/convs.1/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1161096" size="4" />
+			<data element_type="f32" shape="" offset="1161864" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -9273,7 +9273,7 @@
 			</output>
 		</layer>
 		<layer id="605" name="/network/layers.9/layers.9.3/convs/convs.1/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1161096" size="4" />
+			<data element_type="f32" shape="" offset="1161864" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -9301,8 +9301,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="607" name="Constant_417415" type="Const" version="opset1">
-			<data element_type="i8" shape="128, 512, 1, 1" offset="1161100" size="65536" />
+		<layer id="607" name="Constant_417417" type="Const" version="opset1">
+			<data element_type="i8" shape="128, 512, 1, 1" offset="1161868" size="65536" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>128</dim>
@@ -9312,7 +9312,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="608" name="Convert_417416" type="Convert" version="opset1">
+		<layer id="608" name="Convert_417418" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -9331,8 +9331,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="609" name="Constant_417417" type="Const" version="opset1">
-			<data element_type="f32" shape="128, 1, 1, 1" offset="1226636" size="512" />
+		<layer id="609" name="Constant_417419" type="Const" version="opset1">
+			<data element_type="f32" shape="128, 1, 1, 1" offset="1227404" size="512" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>128</dim>
@@ -9393,7 +9393,7 @@
 			</output>
 		</layer>
 		<layer id="612" name="Reshape_1390" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 128, 1, 1" offset="1227148" size="512" />
+			<data element_type="f32" shape="1, 128, 1, 1" offset="1227916" size="512" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -9429,25 +9429,25 @@
 			</output>
 		</layer>
 		<layer id="614" name="/network/layers.9/layers.9.3/convs/convs.2/conv/Conv/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1227660" size="4" />
+			<data element_type="f32" shape="" offset="1228428" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="615" name="/network/layers.9/layers.9.3/convs/convs.2/conv/Conv/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1227664" size="4" />
+			<data element_type="f32" shape="" offset="1228432" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="616" name="/network/layers.9/layers.9.3/convs/convs.2/conv/Conv/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1227660" size="4" />
+			<data element_type="f32" shape="" offset="1228428" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="617" name="/network/layers.9/layers.9.3/convs/convs.2/conv/Conv/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1227664" size="4" />
+			<data element_type="f32" shape="" offset="1228432" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -9501,25 +9501,25 @@
 			</output>
 		</layer>
 		<layer id="620" name="/network/layers.9/layers.9.3/Add/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1227668" size="4" />
+			<data element_type="f32" shape="" offset="1228436" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="621" name="/network/layers.9/layers.9.3/Add/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1227672" size="4" />
+			<data element_type="f32" shape="" offset="1228440" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="622" name="/network/layers.9/layers.9.3/Add/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1227668" size="4" />
+			<data element_type="f32" shape="" offset="1228436" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="623" name="/network/layers.9/layers.9.3/Add/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1227672" size="4" />
+			<data element_type="f32" shape="" offset="1228440" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -9547,8 +9547,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="625" name="Constant_417419" type="Const" version="opset1">
-			<data element_type="i8" shape="96, 128, 1, 1" offset="1227676" size="12288" />
+		<layer id="625" name="Constant_417421" type="Const" version="opset1">
+			<data element_type="i8" shape="96, 128, 1, 1" offset="1228444" size="12288" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>96</dim>
@@ -9558,7 +9558,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="626" name="Convert_417420" type="Convert" version="opset1">
+		<layer id="626" name="Convert_417422" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -9577,8 +9577,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="627" name="Constant_417421" type="Const" version="opset1">
-			<data element_type="f32" shape="96, 1, 1, 1" offset="1239964" size="384" />
+		<layer id="627" name="Constant_417423" type="Const" version="opset1">
+			<data element_type="f32" shape="96, 1, 1, 1" offset="1240732" size="384" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>96</dim>
@@ -9639,7 +9639,7 @@
 			</output>
 		</layer>
 		<layer id="630" name="Reshape_1406" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 96, 1, 1" offset="1240348" size="384" />
+			<data element_type="f32" shape="1, 96, 1, 1" offset="1241116" size="384" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -9699,7 +9699,7 @@
 			</output>
 		</layer>
 		<layer id="634" name="/network/layers.10/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1240732" size="4" />
+			<data element_type="f32" shape="" offset="1241500" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -9711,7 +9711,7 @@
 			</output>
 		</layer>
 		<layer id="636" name="/network/layers.10/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1240732" size="4" />
+			<data element_type="f32" shape="" offset="1241500" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -9740,7 +9740,7 @@
 			</output>
 		</layer>
 		<layer id="638" name="/network/layers.11/Constant" type="Const" version="opset1">
-			<data element_type="f32" shape="4" offset="1240736" size="16" />
+			<data element_type="f32" shape="4" offset="1241504" size="16" />
 			<output>
 				<port id="0" precision="FP32" names="/network/layers.11/Constant_output_0">
 					<dim>4</dim>
@@ -9770,25 +9770,25 @@
 			</output>
 		</layer>
 		<layer id="640" name="/network/layers.11/Resize/fq_output_0/input_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="342132" size="4" />
+			<data element_type="f32" shape="" offset="342900" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="641" name="/network/layers.11/Resize/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="342136" size="4" />
+			<data element_type="f32" shape="" offset="342904" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="642" name="/network/layers.11/Resize/fq_output_0/output_low" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="342132" size="4" />
+			<data element_type="f32" shape="" offset="342900" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
 		</layer>
 		<layer id="643" name="/network/layers.11/Resize/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="342136" size="4" />
+			<data element_type="f32" shape="" offset="342904" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -9841,8 +9841,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="646" name="Constant_417423" type="Const" version="opset1">
-			<data element_type="i8" shape="48, 192, 1, 1" offset="1240752" size="9216" />
+		<layer id="646" name="Constant_417425" type="Const" version="opset1">
+			<data element_type="i8" shape="48, 192, 1, 1" offset="1241520" size="9216" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>48</dim>
@@ -9852,7 +9852,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="647" name="Convert_417424" type="Convert" version="opset1">
+		<layer id="647" name="Convert_417426" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -9871,8 +9871,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="648" name="Constant_417425" type="Const" version="opset1">
-			<data element_type="f32" shape="48, 1, 1, 1" offset="1249968" size="192" />
+		<layer id="648" name="Constant_417427" type="Const" version="opset1">
+			<data element_type="f32" shape="48, 1, 1, 1" offset="1250736" size="192" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>48</dim>
@@ -9933,7 +9933,7 @@
 			</output>
 		</layer>
 		<layer id="651" name="Reshape_1426" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 48, 1, 1" offset="1250160" size="192" />
+			<data element_type="f32" shape="1, 48, 1, 1" offset="1250928" size="192" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -9993,7 +9993,7 @@
 			</output>
 		</layer>
 		<layer id="655" name="/network/layers.13/cv1/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1250352" size="4" />
+			<data element_type="f32" shape="" offset="1251120" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -10005,7 +10005,7 @@
 			</output>
 		</layer>
 		<layer id="657" name="/network/layers.13/cv1/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1250352" size="4" />
+			<data element_type="f32" shape="" offset="1251120" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -10033,8 +10033,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="659" name="Constant_417427" type="Const" version="opset1">
-			<data element_type="i8" shape="48, 48, 1, 1" offset="1250356" size="2304" />
+		<layer id="659" name="Constant_417429" type="Const" version="opset1">
+			<data element_type="i8" shape="48, 48, 1, 1" offset="1251124" size="2304" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>48</dim>
@@ -10044,7 +10044,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="660" name="Convert_417428" type="Convert" version="opset1">
+		<layer id="660" name="Convert_417430" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -10063,8 +10063,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="661" name="Constant_417429" type="Const" version="opset1">
-			<data element_type="f32" shape="48, 1, 1, 1" offset="1252660" size="192" />
+		<layer id="661" name="Constant_417431" type="Const" version="opset1">
+			<data element_type="f32" shape="48, 1, 1, 1" offset="1253428" size="192" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>48</dim>
@@ -10125,7 +10125,7 @@
 			</output>
 		</layer>
 		<layer id="664" name="Reshape_1442" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 48, 1, 1" offset="1252852" size="192" />
+			<data element_type="f32" shape="1, 48, 1, 1" offset="1253620" size="192" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -10185,7 +10185,7 @@
 			</output>
 		</layer>
 		<layer id="668" name="/network/layers.13/m/m.0/cv1/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1253044" size="4" />
+			<data element_type="f32" shape="" offset="1253812" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -10197,7 +10197,7 @@
 			</output>
 		</layer>
 		<layer id="670" name="/network/layers.13/m/m.0/cv1/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1253044" size="4" />
+			<data element_type="f32" shape="" offset="1253812" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -10225,8 +10225,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="672" name="Constant_417431" type="Const" version="opset1">
-			<data element_type="i8" shape="48, 48, 3, 3" offset="1253048" size="20736" />
+		<layer id="672" name="Constant_417433" type="Const" version="opset1">
+			<data element_type="i8" shape="48, 48, 3, 3" offset="1253816" size="20736" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>48</dim>
@@ -10236,7 +10236,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="673" name="Convert_417432" type="Convert" version="opset1">
+		<layer id="673" name="Convert_417434" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -10255,8 +10255,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="674" name="Constant_417433" type="Const" version="opset1">
-			<data element_type="f32" shape="48, 1, 1, 1" offset="1273784" size="192" />
+		<layer id="674" name="Constant_417435" type="Const" version="opset1">
+			<data element_type="f32" shape="48, 1, 1, 1" offset="1274552" size="192" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>48</dim>
@@ -10317,7 +10317,7 @@
 			</output>
 		</layer>
 		<layer id="677" name="Reshape_1458" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 48, 1, 1" offset="1273976" size="192" />
+			<data element_type="f32" shape="1, 48, 1, 1" offset="1274744" size="192" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -10377,7 +10377,7 @@
 			</output>
 		</layer>
 		<layer id="681" name="/network/layers.13/m/m.0/cv2/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1274168" size="4" />
+			<data element_type="f32" shape="" offset="1274936" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -10389,7 +10389,7 @@
 			</output>
 		</layer>
 		<layer id="683" name="/network/layers.13/m/m.0/cv2/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1274168" size="4" />
+			<data element_type="f32" shape="" offset="1274936" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -10417,8 +10417,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="685" name="Constant_417435" type="Const" version="opset1">
-			<data element_type="i8" shape="48, 192, 1, 1" offset="1274172" size="9216" />
+		<layer id="685" name="Constant_417437" type="Const" version="opset1">
+			<data element_type="i8" shape="48, 192, 1, 1" offset="1274940" size="9216" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>48</dim>
@@ -10428,7 +10428,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="686" name="Convert_417436" type="Convert" version="opset1">
+		<layer id="686" name="Convert_417438" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -10447,8 +10447,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="687" name="Constant_417437" type="Const" version="opset1">
-			<data element_type="f32" shape="48, 1, 1, 1" offset="1283388" size="192" />
+		<layer id="687" name="Constant_417439" type="Const" version="opset1">
+			<data element_type="f32" shape="48, 1, 1, 1" offset="1284156" size="192" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>48</dim>
@@ -10509,7 +10509,7 @@
 			</output>
 		</layer>
 		<layer id="690" name="Reshape_1474" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 48, 1, 1" offset="1283580" size="192" />
+			<data element_type="f32" shape="1, 48, 1, 1" offset="1284348" size="192" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -10569,7 +10569,7 @@
 			</output>
 		</layer>
 		<layer id="694" name="/network/layers.13/cv2/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1274168" size="4" />
+			<data element_type="f32" shape="" offset="1274936" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -10581,7 +10581,7 @@
 			</output>
 		</layer>
 		<layer id="696" name="/network/layers.13/cv2/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1274168" size="4" />
+			<data element_type="f32" shape="" offset="1274936" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -10634,8 +10634,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="699" name="Constant_417439" type="Const" version="opset1">
-			<data element_type="i8" shape="96, 96, 1, 1" offset="1283772" size="9216" />
+		<layer id="699" name="Constant_417441" type="Const" version="opset1">
+			<data element_type="i8" shape="96, 96, 1, 1" offset="1284540" size="9216" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>96</dim>
@@ -10645,7 +10645,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="700" name="Convert_417440" type="Convert" version="opset1">
+		<layer id="700" name="Convert_417442" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -10664,8 +10664,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="701" name="Constant_417441" type="Const" version="opset1">
-			<data element_type="f32" shape="96, 1, 1, 1" offset="1292988" size="384" />
+		<layer id="701" name="Constant_417443" type="Const" version="opset1">
+			<data element_type="f32" shape="96, 1, 1, 1" offset="1293756" size="384" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>96</dim>
@@ -10726,7 +10726,7 @@
 			</output>
 		</layer>
 		<layer id="704" name="Reshape_1491" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 96, 1, 1" offset="1293372" size="384" />
+			<data element_type="f32" shape="1, 96, 1, 1" offset="1294140" size="384" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -10786,7 +10786,7 @@
 			</output>
 		</layer>
 		<layer id="708" name="/network/layers.13/cv3/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1293756" size="4" />
+			<data element_type="f32" shape="" offset="1294524" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -10798,7 +10798,7 @@
 			</output>
 		</layer>
 		<layer id="710" name="/network/layers.13/cv3/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1293756" size="4" />
+			<data element_type="f32" shape="" offset="1294524" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -10826,8 +10826,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="712" name="Constant_417443" type="Const" version="opset1">
-			<data element_type="i8" shape="64, 96, 1, 1" offset="1293760" size="6144" />
+		<layer id="712" name="Constant_417445" type="Const" version="opset1">
+			<data element_type="i8" shape="64, 96, 1, 1" offset="1294528" size="6144" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>64</dim>
@@ -10837,7 +10837,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="713" name="Convert_417444" type="Convert" version="opset1">
+		<layer id="713" name="Convert_417446" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -10856,8 +10856,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="714" name="Constant_417445" type="Const" version="opset1">
-			<data element_type="f32" shape="64, 1, 1, 1" offset="1299904" size="256" />
+		<layer id="714" name="Constant_417447" type="Const" version="opset1">
+			<data element_type="f32" shape="64, 1, 1, 1" offset="1300672" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>64</dim>
@@ -10918,7 +10918,7 @@
 			</output>
 		</layer>
 		<layer id="717" name="Reshape_1507" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 64, 1, 1" offset="1300160" size="256" />
+			<data element_type="f32" shape="1, 64, 1, 1" offset="1300928" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -10978,7 +10978,7 @@
 			</output>
 		</layer>
 		<layer id="721" name="/network/layers.14/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1300416" size="4" />
+			<data element_type="f32" shape="" offset="1301184" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -10990,7 +10990,7 @@
 			</output>
 		</layer>
 		<layer id="723" name="/network/layers.14/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1300416" size="4" />
+			<data element_type="f32" shape="" offset="1301184" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -11019,7 +11019,7 @@
 			</output>
 		</layer>
 		<layer id="725" name="/network/layers.15/Constant" type="Const" version="opset1">
-			<data element_type="f32" shape="4" offset="1240736" size="16" />
+			<data element_type="f32" shape="4" offset="1241504" size="16" />
 			<output>
 				<port id="0" precision="FP32" names="/network/layers.15/Constant_output_0">
 					<dim>4</dim>
@@ -11120,8 +11120,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="733" name="Constant_417447" type="Const" version="opset1">
-			<data element_type="i8" shape="32, 128, 1, 1" offset="1300420" size="4096" />
+		<layer id="733" name="Constant_417449" type="Const" version="opset1">
+			<data element_type="i8" shape="32, 128, 1, 1" offset="1301188" size="4096" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>32</dim>
@@ -11131,7 +11131,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="734" name="Convert_417448" type="Convert" version="opset1">
+		<layer id="734" name="Convert_417450" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -11150,8 +11150,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="735" name="Constant_417449" type="Const" version="opset1">
-			<data element_type="f32" shape="32, 1, 1, 1" offset="1304516" size="128" />
+		<layer id="735" name="Constant_417451" type="Const" version="opset1">
+			<data element_type="f32" shape="32, 1, 1, 1" offset="1305284" size="128" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>32</dim>
@@ -11212,7 +11212,7 @@
 			</output>
 		</layer>
 		<layer id="738" name="Reshape_1527" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 32, 1, 1" offset="1304644" size="128" />
+			<data element_type="f32" shape="1, 32, 1, 1" offset="1305412" size="128" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -11272,7 +11272,7 @@
 			</output>
 		</layer>
 		<layer id="742" name="/network/layers.17/cv1/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1304772" size="4" />
+			<data element_type="f32" shape="" offset="1305540" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -11284,7 +11284,7 @@
 			</output>
 		</layer>
 		<layer id="744" name="/network/layers.17/cv1/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1304772" size="4" />
+			<data element_type="f32" shape="" offset="1305540" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -11312,8 +11312,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="746" name="Constant_417451" type="Const" version="opset1">
-			<data element_type="i8" shape="32, 32, 1, 1" offset="1304776" size="1024" />
+		<layer id="746" name="Constant_417453" type="Const" version="opset1">
+			<data element_type="i8" shape="32, 32, 1, 1" offset="1305544" size="1024" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>32</dim>
@@ -11323,7 +11323,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="747" name="Convert_417452" type="Convert" version="opset1">
+		<layer id="747" name="Convert_417454" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -11342,8 +11342,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="748" name="Constant_417453" type="Const" version="opset1">
-			<data element_type="f32" shape="32, 1, 1, 1" offset="1305800" size="128" />
+		<layer id="748" name="Constant_417455" type="Const" version="opset1">
+			<data element_type="f32" shape="32, 1, 1, 1" offset="1306568" size="128" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>32</dim>
@@ -11404,7 +11404,7 @@
 			</output>
 		</layer>
 		<layer id="751" name="Reshape_1543" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 32, 1, 1" offset="1305928" size="128" />
+			<data element_type="f32" shape="1, 32, 1, 1" offset="1306696" size="128" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -11464,7 +11464,7 @@
 			</output>
 		</layer>
 		<layer id="755" name="/network/layers.17/m/m.0/cv1/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1306056" size="4" />
+			<data element_type="f32" shape="" offset="1306824" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -11476,7 +11476,7 @@
 			</output>
 		</layer>
 		<layer id="757" name="/network/layers.17/m/m.0/cv1/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1306056" size="4" />
+			<data element_type="f32" shape="" offset="1306824" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -11504,8 +11504,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="759" name="Constant_417455" type="Const" version="opset1">
-			<data element_type="i8" shape="32, 32, 3, 3" offset="1306060" size="9216" />
+		<layer id="759" name="Constant_417457" type="Const" version="opset1">
+			<data element_type="i8" shape="32, 32, 3, 3" offset="1306828" size="9216" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>32</dim>
@@ -11515,7 +11515,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="760" name="Convert_417456" type="Convert" version="opset1">
+		<layer id="760" name="Convert_417458" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -11534,8 +11534,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="761" name="Constant_417457" type="Const" version="opset1">
-			<data element_type="f32" shape="32, 1, 1, 1" offset="1315276" size="128" />
+		<layer id="761" name="Constant_417459" type="Const" version="opset1">
+			<data element_type="f32" shape="32, 1, 1, 1" offset="1316044" size="128" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>32</dim>
@@ -11596,7 +11596,7 @@
 			</output>
 		</layer>
 		<layer id="764" name="Reshape_1559" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 32, 1, 1" offset="1315404" size="128" />
+			<data element_type="f32" shape="1, 32, 1, 1" offset="1316172" size="128" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -11656,7 +11656,7 @@
 			</output>
 		</layer>
 		<layer id="768" name="/network/layers.17/m/m.0/cv2/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1315532" size="4" />
+			<data element_type="f32" shape="" offset="1316300" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -11668,7 +11668,7 @@
 			</output>
 		</layer>
 		<layer id="770" name="/network/layers.17/m/m.0/cv2/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1315532" size="4" />
+			<data element_type="f32" shape="" offset="1316300" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -11696,8 +11696,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="772" name="Constant_417459" type="Const" version="opset1">
-			<data element_type="i8" shape="32, 128, 1, 1" offset="1315536" size="4096" />
+		<layer id="772" name="Constant_417461" type="Const" version="opset1">
+			<data element_type="i8" shape="32, 128, 1, 1" offset="1316304" size="4096" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>32</dim>
@@ -11707,7 +11707,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="773" name="Convert_417460" type="Convert" version="opset1">
+		<layer id="773" name="Convert_417462" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -11726,8 +11726,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="774" name="Constant_417461" type="Const" version="opset1">
-			<data element_type="f32" shape="32, 1, 1, 1" offset="1319632" size="128" />
+		<layer id="774" name="Constant_417463" type="Const" version="opset1">
+			<data element_type="f32" shape="32, 1, 1, 1" offset="1320400" size="128" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>32</dim>
@@ -11788,7 +11788,7 @@
 			</output>
 		</layer>
 		<layer id="777" name="Reshape_1575" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 32, 1, 1" offset="1319760" size="128" />
+			<data element_type="f32" shape="1, 32, 1, 1" offset="1320528" size="128" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -11848,7 +11848,7 @@
 			</output>
 		</layer>
 		<layer id="781" name="/network/layers.17/cv2/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1315532" size="4" />
+			<data element_type="f32" shape="" offset="1316300" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -11860,7 +11860,7 @@
 			</output>
 		</layer>
 		<layer id="783" name="/network/layers.17/cv2/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1315532" size="4" />
+			<data element_type="f32" shape="" offset="1316300" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -11913,8 +11913,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="786" name="Constant_417463" type="Const" version="opset1">
-			<data element_type="i8" shape="64, 64, 1, 1" offset="1319888" size="4096" />
+		<layer id="786" name="Constant_417465" type="Const" version="opset1">
+			<data element_type="i8" shape="64, 64, 1, 1" offset="1320656" size="4096" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>64</dim>
@@ -11924,7 +11924,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="787" name="Convert_417464" type="Convert" version="opset1">
+		<layer id="787" name="Convert_417466" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -11943,8 +11943,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="788" name="Constant_417465" type="Const" version="opset1">
-			<data element_type="f32" shape="64, 1, 1, 1" offset="1323984" size="256" />
+		<layer id="788" name="Constant_417467" type="Const" version="opset1">
+			<data element_type="f32" shape="64, 1, 1, 1" offset="1324752" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>64</dim>
@@ -12005,7 +12005,7 @@
 			</output>
 		</layer>
 		<layer id="791" name="Reshape_1592" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 64, 1, 1" offset="1324240" size="256" />
+			<data element_type="f32" shape="1, 64, 1, 1" offset="1325008" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -12065,7 +12065,7 @@
 			</output>
 		</layer>
 		<layer id="795" name="/network/layers.17/cv3/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1324496" size="4" />
+			<data element_type="f32" shape="" offset="1325264" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -12077,7 +12077,7 @@
 			</output>
 		</layer>
 		<layer id="797" name="/network/layers.17/cv3/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1324496" size="4" />
+			<data element_type="f32" shape="" offset="1325264" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -12105,8 +12105,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="799" name="Constant_417467" type="Const" version="opset1">
-			<data element_type="i8" shape="64, 64, 3, 3" offset="1324500" size="36864" />
+		<layer id="799" name="Constant_417469" type="Const" version="opset1">
+			<data element_type="i8" shape="64, 64, 3, 3" offset="1325268" size="36864" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>64</dim>
@@ -12116,7 +12116,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="800" name="Convert_417468" type="Convert" version="opset1">
+		<layer id="800" name="Convert_417470" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -12135,8 +12135,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="801" name="Constant_417469" type="Const" version="opset1">
-			<data element_type="f32" shape="64, 1, 1, 1" offset="1361364" size="256" />
+		<layer id="801" name="Constant_417471" type="Const" version="opset1">
+			<data element_type="f32" shape="64, 1, 1, 1" offset="1362132" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>64</dim>
@@ -12197,7 +12197,7 @@
 			</output>
 		</layer>
 		<layer id="804" name="Reshape_1608" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 64, 1, 1" offset="1361620" size="256" />
+			<data element_type="f32" shape="1, 64, 1, 1" offset="1362388" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -12257,7 +12257,7 @@
 			</output>
 		</layer>
 		<layer id="808" name="/network/layers.18/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1300416" size="4" />
+			<data element_type="f32" shape="" offset="1301184" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -12269,7 +12269,7 @@
 			</output>
 		</layer>
 		<layer id="810" name="/network/layers.18/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1300416" size="4" />
+			<data element_type="f32" shape="" offset="1301184" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -12322,8 +12322,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="813" name="Constant_417471" type="Const" version="opset1">
-			<data element_type="i8" shape="48, 128, 1, 1" offset="1361876" size="6144" />
+		<layer id="813" name="Constant_417473" type="Const" version="opset1">
+			<data element_type="i8" shape="48, 128, 1, 1" offset="1362644" size="6144" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>48</dim>
@@ -12333,7 +12333,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="814" name="Convert_417472" type="Convert" version="opset1">
+		<layer id="814" name="Convert_417474" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -12352,8 +12352,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="815" name="Constant_417473" type="Const" version="opset1">
-			<data element_type="f32" shape="48, 1, 1, 1" offset="1368020" size="192" />
+		<layer id="815" name="Constant_417475" type="Const" version="opset1">
+			<data element_type="f32" shape="48, 1, 1, 1" offset="1368788" size="192" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>48</dim>
@@ -12414,7 +12414,7 @@
 			</output>
 		</layer>
 		<layer id="818" name="Reshape_1625" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 48, 1, 1" offset="1368212" size="192" />
+			<data element_type="f32" shape="1, 48, 1, 1" offset="1368980" size="192" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -12474,7 +12474,7 @@
 			</output>
 		</layer>
 		<layer id="822" name="/network/layers.20/cv1/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1368404" size="4" />
+			<data element_type="f32" shape="" offset="1369172" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -12486,7 +12486,7 @@
 			</output>
 		</layer>
 		<layer id="824" name="/network/layers.20/cv1/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1368404" size="4" />
+			<data element_type="f32" shape="" offset="1369172" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -12514,8 +12514,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="826" name="Constant_417475" type="Const" version="opset1">
-			<data element_type="i8" shape="48, 48, 1, 1" offset="1368408" size="2304" />
+		<layer id="826" name="Constant_417477" type="Const" version="opset1">
+			<data element_type="i8" shape="48, 48, 1, 1" offset="1369176" size="2304" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>48</dim>
@@ -12525,7 +12525,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="827" name="Convert_417476" type="Convert" version="opset1">
+		<layer id="827" name="Convert_417478" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -12544,8 +12544,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="828" name="Constant_417477" type="Const" version="opset1">
-			<data element_type="f32" shape="48, 1, 1, 1" offset="1370712" size="192" />
+		<layer id="828" name="Constant_417479" type="Const" version="opset1">
+			<data element_type="f32" shape="48, 1, 1, 1" offset="1371480" size="192" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>48</dim>
@@ -12606,7 +12606,7 @@
 			</output>
 		</layer>
 		<layer id="831" name="Reshape_1641" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 48, 1, 1" offset="1370904" size="192" />
+			<data element_type="f32" shape="1, 48, 1, 1" offset="1371672" size="192" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -12666,7 +12666,7 @@
 			</output>
 		</layer>
 		<layer id="835" name="/network/layers.20/m/m.0/cv1/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1371096" size="4" />
+			<data element_type="f32" shape="" offset="1371864" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -12678,7 +12678,7 @@
 			</output>
 		</layer>
 		<layer id="837" name="/network/layers.20/m/m.0/cv1/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1371096" size="4" />
+			<data element_type="f32" shape="" offset="1371864" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -12706,8 +12706,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="839" name="Constant_417479" type="Const" version="opset1">
-			<data element_type="i8" shape="48, 48, 3, 3" offset="1371100" size="20736" />
+		<layer id="839" name="Constant_417481" type="Const" version="opset1">
+			<data element_type="i8" shape="48, 48, 3, 3" offset="1371868" size="20736" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>48</dim>
@@ -12717,7 +12717,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="840" name="Convert_417480" type="Convert" version="opset1">
+		<layer id="840" name="Convert_417482" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -12736,8 +12736,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="841" name="Constant_417481" type="Const" version="opset1">
-			<data element_type="f32" shape="48, 1, 1, 1" offset="1391836" size="192" />
+		<layer id="841" name="Constant_417483" type="Const" version="opset1">
+			<data element_type="f32" shape="48, 1, 1, 1" offset="1392604" size="192" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>48</dim>
@@ -12798,7 +12798,7 @@
 			</output>
 		</layer>
 		<layer id="844" name="Reshape_1657" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 48, 1, 1" offset="1392028" size="192" />
+			<data element_type="f32" shape="1, 48, 1, 1" offset="1392796" size="192" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -12858,7 +12858,7 @@
 			</output>
 		</layer>
 		<layer id="848" name="/network/layers.20/m/m.0/cv2/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1392220" size="4" />
+			<data element_type="f32" shape="" offset="1392988" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -12870,7 +12870,7 @@
 			</output>
 		</layer>
 		<layer id="850" name="/network/layers.20/m/m.0/cv2/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1392220" size="4" />
+			<data element_type="f32" shape="" offset="1392988" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -12898,8 +12898,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="852" name="Constant_417483" type="Const" version="opset1">
-			<data element_type="i8" shape="48, 128, 1, 1" offset="1392224" size="6144" />
+		<layer id="852" name="Constant_417485" type="Const" version="opset1">
+			<data element_type="i8" shape="48, 128, 1, 1" offset="1392992" size="6144" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>48</dim>
@@ -12909,7 +12909,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="853" name="Convert_417484" type="Convert" version="opset1">
+		<layer id="853" name="Convert_417486" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -12928,8 +12928,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="854" name="Constant_417485" type="Const" version="opset1">
-			<data element_type="f32" shape="48, 1, 1, 1" offset="1398368" size="192" />
+		<layer id="854" name="Constant_417487" type="Const" version="opset1">
+			<data element_type="f32" shape="48, 1, 1, 1" offset="1399136" size="192" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>48</dim>
@@ -12990,7 +12990,7 @@
 			</output>
 		</layer>
 		<layer id="857" name="Reshape_1673" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 48, 1, 1" offset="1398560" size="192" />
+			<data element_type="f32" shape="1, 48, 1, 1" offset="1399328" size="192" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -13050,7 +13050,7 @@
 			</output>
 		</layer>
 		<layer id="861" name="/network/layers.20/cv2/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1392220" size="4" />
+			<data element_type="f32" shape="" offset="1392988" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -13062,7 +13062,7 @@
 			</output>
 		</layer>
 		<layer id="863" name="/network/layers.20/cv2/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1392220" size="4" />
+			<data element_type="f32" shape="" offset="1392988" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -13115,8 +13115,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="866" name="Constant_417487" type="Const" version="opset1">
-			<data element_type="i8" shape="96, 96, 1, 1" offset="1398752" size="9216" />
+		<layer id="866" name="Constant_417489" type="Const" version="opset1">
+			<data element_type="i8" shape="96, 96, 1, 1" offset="1399520" size="9216" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>96</dim>
@@ -13126,7 +13126,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="867" name="Convert_417488" type="Convert" version="opset1">
+		<layer id="867" name="Convert_417490" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -13145,8 +13145,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="868" name="Constant_417489" type="Const" version="opset1">
-			<data element_type="f32" shape="96, 1, 1, 1" offset="1407968" size="384" />
+		<layer id="868" name="Constant_417491" type="Const" version="opset1">
+			<data element_type="f32" shape="96, 1, 1, 1" offset="1408736" size="384" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>96</dim>
@@ -13207,7 +13207,7 @@
 			</output>
 		</layer>
 		<layer id="871" name="Reshape_1690" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 96, 1, 1" offset="1408352" size="384" />
+			<data element_type="f32" shape="1, 96, 1, 1" offset="1409120" size="384" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -13267,7 +13267,7 @@
 			</output>
 		</layer>
 		<layer id="875" name="/network/layers.20/cv3/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1408736" size="4" />
+			<data element_type="f32" shape="" offset="1409504" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -13279,7 +13279,7 @@
 			</output>
 		</layer>
 		<layer id="877" name="/network/layers.20/cv3/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1408736" size="4" />
+			<data element_type="f32" shape="" offset="1409504" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -13307,8 +13307,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="879" name="Constant_417491" type="Const" version="opset1">
-			<data element_type="i8" shape="96, 96, 3, 3" offset="1408740" size="82944" />
+		<layer id="879" name="Constant_417493" type="Const" version="opset1">
+			<data element_type="i8" shape="96, 96, 3, 3" offset="1409508" size="82944" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>96</dim>
@@ -13318,7 +13318,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="880" name="Convert_417492" type="Convert" version="opset1">
+		<layer id="880" name="Convert_417494" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -13337,8 +13337,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="881" name="Constant_417493" type="Const" version="opset1">
-			<data element_type="f32" shape="96, 1, 1, 1" offset="1491684" size="384" />
+		<layer id="881" name="Constant_417495" type="Const" version="opset1">
+			<data element_type="f32" shape="96, 1, 1, 1" offset="1492452" size="384" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>96</dim>
@@ -13399,7 +13399,7 @@
 			</output>
 		</layer>
 		<layer id="884" name="Reshape_1706" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 96, 1, 1" offset="1492068" size="384" />
+			<data element_type="f32" shape="1, 96, 1, 1" offset="1492836" size="384" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -13459,7 +13459,7 @@
 			</output>
 		</layer>
 		<layer id="888" name="/network/layers.21/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1240732" size="4" />
+			<data element_type="f32" shape="" offset="1241500" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -13471,7 +13471,7 @@
 			</output>
 		</layer>
 		<layer id="890" name="/network/layers.21/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1240732" size="4" />
+			<data element_type="f32" shape="" offset="1241500" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -13524,8 +13524,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="893" name="Constant_417495" type="Const" version="opset1">
-			<data element_type="i8" shape="64, 192, 1, 1" offset="1492452" size="12288" />
+		<layer id="893" name="Constant_417497" type="Const" version="opset1">
+			<data element_type="i8" shape="64, 192, 1, 1" offset="1493220" size="12288" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>64</dim>
@@ -13535,7 +13535,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="894" name="Convert_417496" type="Convert" version="opset1">
+		<layer id="894" name="Convert_417498" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -13554,8 +13554,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="895" name="Constant_417497" type="Const" version="opset1">
-			<data element_type="f32" shape="64, 1, 1, 1" offset="1504740" size="256" />
+		<layer id="895" name="Constant_417499" type="Const" version="opset1">
+			<data element_type="f32" shape="64, 1, 1, 1" offset="1505508" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>64</dim>
@@ -13616,7 +13616,7 @@
 			</output>
 		</layer>
 		<layer id="898" name="Reshape_1723" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 64, 1, 1" offset="1504996" size="256" />
+			<data element_type="f32" shape="1, 64, 1, 1" offset="1505764" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -13676,7 +13676,7 @@
 			</output>
 		</layer>
 		<layer id="902" name="/network/layers.23/cv1/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1505252" size="4" />
+			<data element_type="f32" shape="" offset="1506020" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -13688,7 +13688,7 @@
 			</output>
 		</layer>
 		<layer id="904" name="/network/layers.23/cv1/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1505252" size="4" />
+			<data element_type="f32" shape="" offset="1506020" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -13716,8 +13716,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="906" name="Constant_417499" type="Const" version="opset1">
-			<data element_type="i8" shape="64, 64, 1, 1" offset="1505256" size="4096" />
+		<layer id="906" name="Constant_417501" type="Const" version="opset1">
+			<data element_type="i8" shape="64, 64, 1, 1" offset="1506024" size="4096" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>64</dim>
@@ -13727,7 +13727,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="907" name="Convert_417500" type="Convert" version="opset1">
+		<layer id="907" name="Convert_417502" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -13746,8 +13746,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="908" name="Constant_417501" type="Const" version="opset1">
-			<data element_type="f32" shape="64, 1, 1, 1" offset="1509352" size="256" />
+		<layer id="908" name="Constant_417503" type="Const" version="opset1">
+			<data element_type="f32" shape="64, 1, 1, 1" offset="1510120" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>64</dim>
@@ -13808,7 +13808,7 @@
 			</output>
 		</layer>
 		<layer id="911" name="Reshape_1739" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 64, 1, 1" offset="1509608" size="256" />
+			<data element_type="f32" shape="1, 64, 1, 1" offset="1510376" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -13868,7 +13868,7 @@
 			</output>
 		</layer>
 		<layer id="915" name="/network/layers.23/m/m.0/cv1/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1509864" size="4" />
+			<data element_type="f32" shape="" offset="1510632" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -13880,7 +13880,7 @@
 			</output>
 		</layer>
 		<layer id="917" name="/network/layers.23/m/m.0/cv1/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1509864" size="4" />
+			<data element_type="f32" shape="" offset="1510632" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -13908,8 +13908,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="919" name="Constant_417503" type="Const" version="opset1">
-			<data element_type="i8" shape="64, 64, 3, 3" offset="1509868" size="36864" />
+		<layer id="919" name="Constant_417505" type="Const" version="opset1">
+			<data element_type="i8" shape="64, 64, 3, 3" offset="1510636" size="36864" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>64</dim>
@@ -13919,7 +13919,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="920" name="Convert_417504" type="Convert" version="opset1">
+		<layer id="920" name="Convert_417506" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -13938,8 +13938,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="921" name="Constant_417505" type="Const" version="opset1">
-			<data element_type="f32" shape="64, 1, 1, 1" offset="1546732" size="256" />
+		<layer id="921" name="Constant_417507" type="Const" version="opset1">
+			<data element_type="f32" shape="64, 1, 1, 1" offset="1547500" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>64</dim>
@@ -14000,7 +14000,7 @@
 			</output>
 		</layer>
 		<layer id="924" name="Reshape_1755" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 64, 1, 1" offset="1546988" size="256" />
+			<data element_type="f32" shape="1, 64, 1, 1" offset="1547756" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -14060,7 +14060,7 @@
 			</output>
 		</layer>
 		<layer id="928" name="/network/layers.23/m/m.0/cv2/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1547244" size="4" />
+			<data element_type="f32" shape="" offset="1548012" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -14072,7 +14072,7 @@
 			</output>
 		</layer>
 		<layer id="930" name="/network/layers.23/m/m.0/cv2/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1547244" size="4" />
+			<data element_type="f32" shape="" offset="1548012" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -14100,8 +14100,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="932" name="Constant_417507" type="Const" version="opset1">
-			<data element_type="i8" shape="64, 192, 1, 1" offset="1547248" size="12288" />
+		<layer id="932" name="Constant_417509" type="Const" version="opset1">
+			<data element_type="i8" shape="64, 192, 1, 1" offset="1548016" size="12288" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>64</dim>
@@ -14111,7 +14111,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="933" name="Convert_417508" type="Convert" version="opset1">
+		<layer id="933" name="Convert_417510" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -14130,8 +14130,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="934" name="Constant_417509" type="Const" version="opset1">
-			<data element_type="f32" shape="64, 1, 1, 1" offset="1559536" size="256" />
+		<layer id="934" name="Constant_417511" type="Const" version="opset1">
+			<data element_type="f32" shape="64, 1, 1, 1" offset="1560304" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>64</dim>
@@ -14192,7 +14192,7 @@
 			</output>
 		</layer>
 		<layer id="937" name="Reshape_1771" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 64, 1, 1" offset="1559792" size="256" />
+			<data element_type="f32" shape="1, 64, 1, 1" offset="1560560" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -14252,7 +14252,7 @@
 			</output>
 		</layer>
 		<layer id="941" name="/network/layers.23/cv2/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1547244" size="4" />
+			<data element_type="f32" shape="" offset="1548012" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -14264,7 +14264,7 @@
 			</output>
 		</layer>
 		<layer id="943" name="/network/layers.23/cv2/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1547244" size="4" />
+			<data element_type="f32" shape="" offset="1548012" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -14317,8 +14317,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="946" name="Constant_417511" type="Const" version="opset1">
-			<data element_type="i8" shape="128, 128, 1, 1" offset="1560048" size="16384" />
+		<layer id="946" name="Constant_417513" type="Const" version="opset1">
+			<data element_type="i8" shape="128, 128, 1, 1" offset="1560816" size="16384" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>128</dim>
@@ -14328,7 +14328,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="947" name="Convert_417512" type="Convert" version="opset1">
+		<layer id="947" name="Convert_417514" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -14347,8 +14347,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="948" name="Constant_417513" type="Const" version="opset1">
-			<data element_type="f32" shape="128, 1, 1, 1" offset="1576432" size="512" />
+		<layer id="948" name="Constant_417515" type="Const" version="opset1">
+			<data element_type="f32" shape="128, 1, 1, 1" offset="1577200" size="512" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>128</dim>
@@ -14409,7 +14409,7 @@
 			</output>
 		</layer>
 		<layer id="951" name="Reshape_1788" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 128, 1, 1" offset="1576944" size="512" />
+			<data element_type="f32" shape="1, 128, 1, 1" offset="1577712" size="512" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -14469,7 +14469,7 @@
 			</output>
 		</layer>
 		<layer id="955" name="/network/layers.23/cv3/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1577456" size="4" />
+			<data element_type="f32" shape="" offset="1578224" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -14481,7 +14481,7 @@
 			</output>
 		</layer>
 		<layer id="957" name="/network/layers.23/cv3/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1577456" size="4" />
+			<data element_type="f32" shape="" offset="1578224" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -14509,8 +14509,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="959" name="Constant_417515" type="Const" version="opset1">
-			<data element_type="i8" shape="64, 128, 3, 3" offset="1577460" size="73728" />
+		<layer id="959" name="Constant_417517" type="Const" version="opset1">
+			<data element_type="i8" shape="64, 128, 3, 3" offset="1578228" size="73728" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>64</dim>
@@ -14520,7 +14520,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="960" name="Convert_417516" type="Convert" version="opset1">
+		<layer id="960" name="Convert_417518" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -14539,8 +14539,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="961" name="Constant_417517" type="Const" version="opset1">
-			<data element_type="f32" shape="64, 1, 1, 1" offset="1651188" size="256" />
+		<layer id="961" name="Constant_417519" type="Const" version="opset1">
+			<data element_type="f32" shape="64, 1, 1, 1" offset="1651956" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>64</dim>
@@ -14601,7 +14601,7 @@
 			</output>
 		</layer>
 		<layer id="964" name="Reshape_1960" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 64, 1, 1" offset="1651444" size="256" />
+			<data element_type="f32" shape="1, 64, 1, 1" offset="1652212" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -14661,7 +14661,7 @@
 			</output>
 		</layer>
 		<layer id="968" name="/network/heads.2/stem/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1651700" size="4" />
+			<data element_type="f32" shape="" offset="1652468" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -14673,7 +14673,7 @@
 			</output>
 		</layer>
 		<layer id="970" name="/network/heads.2/stem/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1651700" size="4" />
+			<data element_type="f32" shape="" offset="1652468" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -14701,8 +14701,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="972" name="Constant_417519" type="Const" version="opset1">
-			<data element_type="i8" shape="64, 64, 1, 1" offset="1651704" size="4096" />
+		<layer id="972" name="Constant_417521" type="Const" version="opset1">
+			<data element_type="i8" shape="64, 64, 1, 1" offset="1652472" size="4096" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>64</dim>
@@ -14712,7 +14712,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="973" name="Convert_417520" type="Convert" version="opset1">
+		<layer id="973" name="Convert_417522" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -14731,8 +14731,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="974" name="Constant_417521" type="Const" version="opset1">
-			<data element_type="f32" shape="64, 1, 1, 1" offset="1655800" size="256" />
+		<layer id="974" name="Constant_417523" type="Const" version="opset1">
+			<data element_type="f32" shape="64, 1, 1, 1" offset="1656568" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>64</dim>
@@ -14793,7 +14793,7 @@
 			</output>
 		</layer>
 		<layer id="977" name="Reshape_2007" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 64, 1, 1" offset="1656056" size="256" />
+			<data element_type="f32" shape="1, 64, 1, 1" offset="1656824" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -14853,7 +14853,7 @@
 			</output>
 		</layer>
 		<layer id="981" name="/network/heads.2/cls/cls.0/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1656312" size="4" />
+			<data element_type="f32" shape="" offset="1657080" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -14865,7 +14865,7 @@
 			</output>
 		</layer>
 		<layer id="983" name="/network/heads.2/cls/cls.0/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1656312" size="4" />
+			<data element_type="f32" shape="" offset="1657080" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -14893,8 +14893,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="985" name="Constant_417523" type="Const" version="opset1">
-			<data element_type="i8" shape="6, 64, 1, 1" offset="1656316" size="384" />
+		<layer id="985" name="Constant_417525" type="Const" version="opset1">
+			<data element_type="i8" shape="6, 64, 1, 1" offset="1657084" size="384" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>6</dim>
@@ -14904,7 +14904,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="986" name="Convert_417524" type="Convert" version="opset1">
+		<layer id="986" name="Convert_417526" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -14923,8 +14923,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="987" name="Constant_417525" type="Const" version="opset1">
-			<data element_type="f32" shape="6, 1, 1, 1" offset="1656700" size="24" />
+		<layer id="987" name="Constant_417527" type="Const" version="opset1">
+			<data element_type="f32" shape="6, 1, 1, 1" offset="1657468" size="24" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>6</dim>
@@ -14985,7 +14985,7 @@
 			</output>
 		</layer>
 		<layer id="990" name="Reshape_2023" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 6, 1, 1" offset="1656724" size="24" />
+			<data element_type="f32" shape="1, 6, 1, 1" offset="1657492" size="24" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -15021,7 +15021,7 @@
 			</output>
 		</layer>
 		<layer id="992" name="Constant_2035" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="1656752" size="32" />
+			<data element_type="i64" shape="4" offset="1657520" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -15049,8 +15049,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="994" name="Constant_417527" type="Const" version="opset1">
-			<data element_type="i8" shape="32, 64, 3, 3" offset="1656784" size="18432" />
+		<layer id="994" name="Constant_417529" type="Const" version="opset1">
+			<data element_type="i8" shape="32, 64, 3, 3" offset="1657552" size="18432" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>32</dim>
@@ -15060,7 +15060,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="995" name="Convert_417528" type="Convert" version="opset1">
+		<layer id="995" name="Convert_417530" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -15079,8 +15079,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="996" name="Constant_417529" type="Const" version="opset1">
-			<data element_type="f32" shape="32, 1, 1, 1" offset="1675216" size="128" />
+		<layer id="996" name="Constant_417531" type="Const" version="opset1">
+			<data element_type="f32" shape="32, 1, 1, 1" offset="1675984" size="128" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>32</dim>
@@ -15141,7 +15141,7 @@
 			</output>
 		</layer>
 		<layer id="999" name="Reshape_1976" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 32, 1, 1" offset="1675344" size="128" />
+			<data element_type="f32" shape="1, 32, 1, 1" offset="1676112" size="128" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -15201,7 +15201,7 @@
 			</output>
 		</layer>
 		<layer id="1003" name="/network/heads.2/box/box.0/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1675472" size="4" />
+			<data element_type="f32" shape="" offset="1676240" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -15213,7 +15213,7 @@
 			</output>
 		</layer>
 		<layer id="1005" name="/network/heads.2/box/box.0/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1675472" size="4" />
+			<data element_type="f32" shape="" offset="1676240" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -15241,8 +15241,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1007" name="Constant_417531" type="Const" version="opset1">
-			<data element_type="i8" shape="64, 32, 1, 1" offset="1675476" size="2048" />
+		<layer id="1007" name="Constant_417533" type="Const" version="opset1">
+			<data element_type="i8" shape="64, 32, 1, 1" offset="1676244" size="2048" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>64</dim>
@@ -15252,7 +15252,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1008" name="Convert_417532" type="Convert" version="opset1">
+		<layer id="1008" name="Convert_417534" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -15271,8 +15271,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1009" name="Constant_417533" type="Const" version="opset1">
-			<data element_type="f32" shape="64, 1, 1, 1" offset="1677524" size="256" />
+		<layer id="1009" name="Constant_417535" type="Const" version="opset1">
+			<data element_type="f32" shape="64, 1, 1, 1" offset="1678292" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>64</dim>
@@ -15333,7 +15333,7 @@
 			</output>
 		</layer>
 		<layer id="1012" name="Reshape_1992" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 64, 1, 1" offset="1677780" size="256" />
+			<data element_type="f32" shape="1, 64, 1, 1" offset="1678548" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -15369,7 +15369,7 @@
 			</output>
 		</layer>
 		<layer id="1014" name="Constant_2033" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="1656752" size="32" />
+			<data element_type="i64" shape="4" offset="1657520" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -15397,8 +15397,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1016" name="Constant_417535" type="Const" version="opset1">
-			<data element_type="i8" shape="64, 96, 3, 3" offset="1678036" size="55296" />
+		<layer id="1016" name="Constant_417537" type="Const" version="opset1">
+			<data element_type="i8" shape="64, 96, 3, 3" offset="1678804" size="55296" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>64</dim>
@@ -15408,7 +15408,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1017" name="Convert_417536" type="Convert" version="opset1">
+		<layer id="1017" name="Convert_417538" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -15427,8 +15427,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1018" name="Constant_417537" type="Const" version="opset1">
-			<data element_type="f32" shape="64, 1, 1, 1" offset="1733332" size="256" />
+		<layer id="1018" name="Constant_417539" type="Const" version="opset1">
+			<data element_type="f32" shape="64, 1, 1, 1" offset="1734100" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>64</dim>
@@ -15489,7 +15489,7 @@
 			</output>
 		</layer>
 		<layer id="1021" name="Reshape_1882" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 64, 1, 1" offset="1733588" size="256" />
+			<data element_type="f32" shape="1, 64, 1, 1" offset="1734356" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -15549,7 +15549,7 @@
 			</output>
 		</layer>
 		<layer id="1025" name="/network/heads.1/stem/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1733844" size="4" />
+			<data element_type="f32" shape="" offset="1734612" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -15561,7 +15561,7 @@
 			</output>
 		</layer>
 		<layer id="1027" name="/network/heads.1/stem/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1733844" size="4" />
+			<data element_type="f32" shape="" offset="1734612" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -15589,8 +15589,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1029" name="Constant_417539" type="Const" version="opset1">
-			<data element_type="i8" shape="64, 64, 1, 1" offset="1733848" size="4096" />
+		<layer id="1029" name="Constant_417541" type="Const" version="opset1">
+			<data element_type="i8" shape="64, 64, 1, 1" offset="1734616" size="4096" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>64</dim>
@@ -15600,7 +15600,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1030" name="Convert_417540" type="Convert" version="opset1">
+		<layer id="1030" name="Convert_417542" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -15619,8 +15619,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1031" name="Constant_417541" type="Const" version="opset1">
-			<data element_type="f32" shape="64, 1, 1, 1" offset="1737944" size="256" />
+		<layer id="1031" name="Constant_417543" type="Const" version="opset1">
+			<data element_type="f32" shape="64, 1, 1, 1" offset="1738712" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>64</dim>
@@ -15681,7 +15681,7 @@
 			</output>
 		</layer>
 		<layer id="1034" name="Reshape_1929" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 64, 1, 1" offset="1738200" size="256" />
+			<data element_type="f32" shape="1, 64, 1, 1" offset="1738968" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -15741,7 +15741,7 @@
 			</output>
 		</layer>
 		<layer id="1038" name="/network/heads.1/cls/cls.0/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1738456" size="4" />
+			<data element_type="f32" shape="" offset="1739224" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -15753,7 +15753,7 @@
 			</output>
 		</layer>
 		<layer id="1040" name="/network/heads.1/cls/cls.0/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1738456" size="4" />
+			<data element_type="f32" shape="" offset="1739224" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -15781,8 +15781,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1042" name="Constant_417543" type="Const" version="opset1">
-			<data element_type="i8" shape="6, 64, 1, 1" offset="1738460" size="384" />
+		<layer id="1042" name="Constant_417545" type="Const" version="opset1">
+			<data element_type="i8" shape="6, 64, 1, 1" offset="1739228" size="384" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>6</dim>
@@ -15792,7 +15792,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1043" name="Convert_417544" type="Convert" version="opset1">
+		<layer id="1043" name="Convert_417546" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -15811,8 +15811,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1044" name="Constant_417545" type="Const" version="opset1">
-			<data element_type="f32" shape="6, 1, 1, 1" offset="1738844" size="24" />
+		<layer id="1044" name="Constant_417547" type="Const" version="opset1">
+			<data element_type="f32" shape="6, 1, 1, 1" offset="1739612" size="24" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>6</dim>
@@ -15873,7 +15873,7 @@
 			</output>
 		</layer>
 		<layer id="1047" name="Reshape_1945" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 6, 1, 1" offset="1738868" size="24" />
+			<data element_type="f32" shape="1, 6, 1, 1" offset="1739636" size="24" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -15909,7 +15909,7 @@
 			</output>
 		</layer>
 		<layer id="1049" name="Constant_2031" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="1656752" size="32" />
+			<data element_type="i64" shape="4" offset="1657520" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -15937,8 +15937,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1051" name="Constant_417547" type="Const" version="opset1">
-			<data element_type="i8" shape="32, 64, 3, 3" offset="1738892" size="18432" />
+		<layer id="1051" name="Constant_417549" type="Const" version="opset1">
+			<data element_type="i8" shape="32, 64, 3, 3" offset="1739660" size="18432" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>32</dim>
@@ -15948,7 +15948,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1052" name="Convert_417548" type="Convert" version="opset1">
+		<layer id="1052" name="Convert_417550" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -15967,8 +15967,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1053" name="Constant_417549" type="Const" version="opset1">
-			<data element_type="f32" shape="32, 1, 1, 1" offset="1757324" size="128" />
+		<layer id="1053" name="Constant_417551" type="Const" version="opset1">
+			<data element_type="f32" shape="32, 1, 1, 1" offset="1758092" size="128" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>32</dim>
@@ -16029,7 +16029,7 @@
 			</output>
 		</layer>
 		<layer id="1056" name="Reshape_1898" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 32, 1, 1" offset="1757452" size="128" />
+			<data element_type="f32" shape="1, 32, 1, 1" offset="1758220" size="128" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -16089,7 +16089,7 @@
 			</output>
 		</layer>
 		<layer id="1060" name="/network/heads.1/box/box.0/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1757580" size="4" />
+			<data element_type="f32" shape="" offset="1758348" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -16101,7 +16101,7 @@
 			</output>
 		</layer>
 		<layer id="1062" name="/network/heads.1/box/box.0/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1757580" size="4" />
+			<data element_type="f32" shape="" offset="1758348" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -16129,8 +16129,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1064" name="Constant_417551" type="Const" version="opset1">
-			<data element_type="i8" shape="64, 32, 1, 1" offset="1757584" size="2048" />
+		<layer id="1064" name="Constant_417553" type="Const" version="opset1">
+			<data element_type="i8" shape="64, 32, 1, 1" offset="1758352" size="2048" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>64</dim>
@@ -16140,7 +16140,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1065" name="Convert_417552" type="Convert" version="opset1">
+		<layer id="1065" name="Convert_417554" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -16159,8 +16159,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1066" name="Constant_417553" type="Const" version="opset1">
-			<data element_type="f32" shape="64, 1, 1, 1" offset="1759632" size="256" />
+		<layer id="1066" name="Constant_417555" type="Const" version="opset1">
+			<data element_type="f32" shape="64, 1, 1, 1" offset="1760400" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>64</dim>
@@ -16221,7 +16221,7 @@
 			</output>
 		</layer>
 		<layer id="1069" name="Reshape_1914" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 64, 1, 1" offset="1759888" size="256" />
+			<data element_type="f32" shape="1, 64, 1, 1" offset="1760656" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -16257,7 +16257,7 @@
 			</output>
 		</layer>
 		<layer id="1071" name="Constant_2029" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="1656752" size="32" />
+			<data element_type="i64" shape="4" offset="1657520" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -16285,8 +16285,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1073" name="Constant_417555" type="Const" version="opset1">
-			<data element_type="i8" shape="64, 64, 3, 3" offset="1760144" size="36864" />
+		<layer id="1073" name="Constant_417557" type="Const" version="opset1">
+			<data element_type="i8" shape="64, 64, 3, 3" offset="1760912" size="36864" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>64</dim>
@@ -16296,7 +16296,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1074" name="Convert_417556" type="Convert" version="opset1">
+		<layer id="1074" name="Convert_417558" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -16315,8 +16315,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1075" name="Constant_417557" type="Const" version="opset1">
-			<data element_type="f32" shape="64, 1, 1, 1" offset="1797008" size="256" />
+		<layer id="1075" name="Constant_417559" type="Const" version="opset1">
+			<data element_type="f32" shape="64, 1, 1, 1" offset="1797776" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>64</dim>
@@ -16377,7 +16377,7 @@
 			</output>
 		</layer>
 		<layer id="1078" name="Reshape_1804" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 64, 1, 1" offset="1797264" size="256" />
+			<data element_type="f32" shape="1, 64, 1, 1" offset="1798032" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -16437,7 +16437,7 @@
 			</output>
 		</layer>
 		<layer id="1082" name="/network/heads.0/stem/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1797520" size="4" />
+			<data element_type="f32" shape="" offset="1798288" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -16449,7 +16449,7 @@
 			</output>
 		</layer>
 		<layer id="1084" name="/network/heads.0/stem/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1797520" size="4" />
+			<data element_type="f32" shape="" offset="1798288" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -16477,8 +16477,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1086" name="Constant_417559" type="Const" version="opset1">
-			<data element_type="i8" shape="64, 64, 1, 1" offset="1797524" size="4096" />
+		<layer id="1086" name="Constant_417561" type="Const" version="opset1">
+			<data element_type="i8" shape="64, 64, 1, 1" offset="1798292" size="4096" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>64</dim>
@@ -16488,7 +16488,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1087" name="Convert_417560" type="Convert" version="opset1">
+		<layer id="1087" name="Convert_417562" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -16507,8 +16507,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1088" name="Constant_417561" type="Const" version="opset1">
-			<data element_type="f32" shape="64, 1, 1, 1" offset="1801620" size="256" />
+		<layer id="1088" name="Constant_417563" type="Const" version="opset1">
+			<data element_type="f32" shape="64, 1, 1, 1" offset="1802388" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>64</dim>
@@ -16569,7 +16569,7 @@
 			</output>
 		</layer>
 		<layer id="1091" name="Reshape_1851" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 64, 1, 1" offset="1801876" size="256" />
+			<data element_type="f32" shape="1, 64, 1, 1" offset="1802644" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -16629,7 +16629,7 @@
 			</output>
 		</layer>
 		<layer id="1095" name="/network/heads.0/cls/cls.0/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1802132" size="4" />
+			<data element_type="f32" shape="" offset="1802900" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -16641,7 +16641,7 @@
 			</output>
 		</layer>
 		<layer id="1097" name="/network/heads.0/cls/cls.0/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1802132" size="4" />
+			<data element_type="f32" shape="" offset="1802900" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -16669,8 +16669,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1099" name="Constant_417563" type="Const" version="opset1">
-			<data element_type="i8" shape="6, 64, 1, 1" offset="1802136" size="384" />
+		<layer id="1099" name="Constant_417565" type="Const" version="opset1">
+			<data element_type="i8" shape="6, 64, 1, 1" offset="1802904" size="384" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>6</dim>
@@ -16680,7 +16680,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1100" name="Convert_417564" type="Convert" version="opset1">
+		<layer id="1100" name="Convert_417566" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -16699,8 +16699,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1101" name="Constant_417565" type="Const" version="opset1">
-			<data element_type="f32" shape="6, 1, 1, 1" offset="1802520" size="24" />
+		<layer id="1101" name="Constant_417567" type="Const" version="opset1">
+			<data element_type="f32" shape="6, 1, 1, 1" offset="1803288" size="24" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>6</dim>
@@ -16761,7 +16761,7 @@
 			</output>
 		</layer>
 		<layer id="1104" name="Reshape_1867" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 6, 1, 1" offset="1802544" size="24" />
+			<data element_type="f32" shape="1, 6, 1, 1" offset="1803312" size="24" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -16797,7 +16797,7 @@
 			</output>
 		</layer>
 		<layer id="1106" name="Constant_2027" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="1656752" size="32" />
+			<data element_type="i64" shape="4" offset="1657520" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -16825,8 +16825,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1108" name="Constant_417567" type="Const" version="opset1">
-			<data element_type="i8" shape="32, 64, 3, 3" offset="1802568" size="18432" />
+		<layer id="1108" name="Constant_417569" type="Const" version="opset1">
+			<data element_type="i8" shape="32, 64, 3, 3" offset="1803336" size="18432" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>32</dim>
@@ -16836,7 +16836,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1109" name="Convert_417568" type="Convert" version="opset1">
+		<layer id="1109" name="Convert_417570" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -16855,8 +16855,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1110" name="Constant_417569" type="Const" version="opset1">
-			<data element_type="f32" shape="32, 1, 1, 1" offset="1821000" size="128" />
+		<layer id="1110" name="Constant_417571" type="Const" version="opset1">
+			<data element_type="f32" shape="32, 1, 1, 1" offset="1821768" size="128" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>32</dim>
@@ -16917,7 +16917,7 @@
 			</output>
 		</layer>
 		<layer id="1113" name="Reshape_1820" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 32, 1, 1" offset="1821128" size="128" />
+			<data element_type="f32" shape="1, 32, 1, 1" offset="1821896" size="128" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -16977,7 +16977,7 @@
 			</output>
 		</layer>
 		<layer id="1117" name="/network/heads.0/box/box.0/act/Relu/fq_output_0/input_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1821256" size="4" />
+			<data element_type="f32" shape="" offset="1822024" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -16989,7 +16989,7 @@
 			</output>
 		</layer>
 		<layer id="1119" name="/network/heads.0/box/box.0/act/Relu/fq_output_0/output_high" type="Const" version="opset1">
-			<data element_type="f32" shape="" offset="1821256" size="4" />
+			<data element_type="f32" shape="" offset="1822024" size="4" />
 			<output>
 				<port id="0" precision="FP32" />
 			</output>
@@ -17017,8 +17017,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1121" name="Constant_417571" type="Const" version="opset1">
-			<data element_type="i8" shape="64, 32, 1, 1" offset="1821260" size="2048" />
+		<layer id="1121" name="Constant_417573" type="Const" version="opset1">
+			<data element_type="i8" shape="64, 32, 1, 1" offset="1822028" size="2048" />
 			<output>
 				<port id="0" precision="I8">
 					<dim>64</dim>
@@ -17028,7 +17028,7 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1122" name="Convert_417572" type="Convert" version="opset1">
+		<layer id="1122" name="Convert_417574" type="Convert" version="opset1">
 			<data destination_type="f32" />
 			<input>
 				<port id="0" precision="I8">
@@ -17047,8 +17047,8 @@
 				</port>
 			</output>
 		</layer>
-		<layer id="1123" name="Constant_417573" type="Const" version="opset1">
-			<data element_type="f32" shape="64, 1, 1, 1" offset="1823308" size="256" />
+		<layer id="1123" name="Constant_417575" type="Const" version="opset1">
+			<data element_type="f32" shape="64, 1, 1, 1" offset="1824076" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>64</dim>
@@ -17109,7 +17109,7 @@
 			</output>
 		</layer>
 		<layer id="1126" name="Reshape_1836" type="Const" version="opset1">
-			<data element_type="f32" shape="1, 64, 1, 1" offset="1823564" size="256" />
+			<data element_type="f32" shape="1, 64, 1, 1" offset="1824332" size="256" />
 			<output>
 				<port id="0" precision="FP32">
 					<dim>1</dim>
@@ -17145,7 +17145,7 @@
 			</output>
 		</layer>
 		<layer id="1128" name="Constant_2025" type="Const" version="opset1">
-			<data element_type="i64" shape="4" offset="1656752" size="32" />
+			<data element_type="i64" shape="4" offset="1657520" size="32" />
 			<output>
 				<port id="0" precision="I64">
 					<dim>4</dim>
@@ -18393,7 +18393,7 @@
 		<info name="OpenVINO Runtime" value="2026.5.1-23908-ab249a03430-releases/2026/5.1" />
 		<framework>
 			<names value="[&quot;person&quot;, &quot;bicycle&quot;, &quot;car&quot;, &quot;motorcycle&quot;, &quot;bus&quot;, &quot;truck&quot;]" />
-			<pipeline_model value="{&quot;path&quot;:&quot;&quot;,&quot;digest&quot;:&quot;decc4727abc4e51138409ce8aecc1725c8d6fcf344cde556c1efec8114da0698&quot;,&quot;family&quot;:&quot;traffic&quot;,&quot;names&quot;:[&quot;person&quot;,&quot;bicycle&quot;,&quot;car&quot;,&quot;motorcycle&quot;,&quot;bus&quot;,&quot;truck&quot;],&quot;size&quot;:[512,512],&quot;strides&quot;:[8,16,32],&quot;anchors&quot;:[],&quot;export&quot;:&quot;heads&quot;,&quot;fixed&quot;:false,&quot;quantised&quot;:false,&quot;int8&quot;:null}" />
+			<pipeline_model value="{&quot;path&quot;:&quot;&quot;,&quot;digest&quot;:&quot;92c080ff49d204b387f944e03e314e9a295b35038e7a06aced921b50e3994b96&quot;,&quot;family&quot;:&quot;traffic&quot;,&quot;names&quot;:[&quot;person&quot;,&quot;bicycle&quot;,&quot;car&quot;,&quot;motorcycle&quot;,&quot;bus&quot;,&quot;truck&quot;],&quot;size&quot;:[512,512],&quot;strides&quot;:[8,16,32],&quot;anchors&quot;:[],&quot;export&quot;:&quot;heads&quot;,&quot;fixed&quot;:false,&quot;quantised&quot;:false,&quot;int8&quot;:null}" />
 			<preprocessing value="{&quot;layout&quot;: &quot;uint8 NHWC&quot;, &quot;colours&quot;: &quot;RGB&quot;, &quot;letterbox&quot;: &quot;centred&quot;, &quot;pad&quot;: 114, &quot;long_side&quot;: 512, &quot;multiple_of&quot;: 32}" />
 		</framework>
 		<nncf>

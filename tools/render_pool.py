@@ -1,0 +1,52 @@
+"""Renders the junctions of traffic-nano's training pool, on all cores. Most of them have queues.
+
+render_pool.py FOLDER FIRST_SEED SEEDS PICTURES_A_SEED
+"""
+
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import cv2
+from numpy.random import Generator
+
+from samples import stills
+from samples.figures import Figure
+from samples.junction import REACH, Junction
+from samples.traffic import Agent, new_agent, scattered
+
+SIZE = 960, 540
+QUEUEING = 0.55  # the share of legs
+
+
+def queued(junction: Junction, random: Generator, fleet: list[Figure]) -> list[Agent]:
+    """As `scattered`, but on some legs the vehicles wait nose to tail, and people wait at the kerb."""
+    legs, stop = [leg for leg in range(4) if random.random() < QUEUEING], REACH - junction.stop_line
+    agents = [
+        agent
+        for agent in scattered(junction, random, fleet)
+        if agent.leg not in legs or agent.lane is None or agent.metres - agent.figure.length / 2 > stop
+    ]
+    for leg in legs:
+        tails: dict[int, float] = {}
+        for place in random.integers(len(fleet), size=random.integers(3, 8 * junction.lanes + 4)):
+            agent = new_agent(junction, random, 100 + len(agents), fleet[place], leg)
+            if agent.lane is None:
+                agent.metres = agent.path.marks[2] - random.uniform(0, 2)
+            else:
+                nose = tails.get(agent.lane, stop) - random.uniform(0.7, 3)
+                agent.metres, tails[agent.lane] = nose - agent.figure.length / 2, nose - agent.figure.length
+            agents.append(agent)
+    return agents
+
+
+def render(seed: int) -> None:
+    cv2.setNumThreads(1)
+    stills.scattered = queued
+    stills.write_stills(Path(sys.argv[1], str(seed)), seed, int(sys.argv[4]), SIZE)
+
+
+if __name__ == "__main__":
+    first, count = map(int, sys.argv[2:4])
+    with ProcessPoolExecutor() as pool:
+        list(pool.map(render, range(first, first + count)))
