@@ -1,6 +1,8 @@
 """Reads a CSV of manual counts, and compares ours with them."""
 
+import contextlib
 import csv
+import difflib
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -51,15 +53,14 @@ def compare(path: Path, cameras: Sequence[Counted]) -> dict[str, Table]:
             survey, (first, end) = camera.survey, _stretch(row, camera.survey)
             place, direction, flows = _flows(row, camera)
             label, counts = _of_class(row.get("class", ""), flows, survey)
-            if not re.fullmatch(r"\d{1,9}([.,]0)?", row["count"]):
-                raise ValueError(f"the count should be a whole number, not '{row['count']}'")
+            manual = _whole_number(row["count"])
             if (earlier := lines.setdefault((survey.name, first, place, direction, label), number)) != number:
                 raise ValueError(f"this count is also on line {earlier}")
         except ValueError as error:
             raise ConfigError(f"{path}:{number}: {error}") from None
         if not row.get("end"):
             unended.setdefault(survey.name, set()).add(first)
-        manual, observed = int(re.split("[.,]", row["count"])[0]), float(flows[0].observed[first:end].sum())
+        observed = float(flows[0].observed[first:end].sum())
         ours = int(counts[first:end].sum())
         figures = (ours, ours - manual, round(geh(ours, manual, observed), 2)) if observed else (None,) * 3
         times = survey.labels[first], survey.label(survey.intervals.ends[end - 1]), round(observed, 2)
@@ -104,24 +105,30 @@ def _records(
     for heading in filter(None, headings):
         if headings.count(heading) > 1:
             raise ConfigError(f"{path}:{above}: there are two '{heading}' columns")
-        if heading not in (
-            *COLUMNS,
-            "note",
-            "notes",
-        ):  # it might divide the counts in a way that ours are not
-            raise ConfigError(
-                f"{path}:{above}: unknown column '{heading}'; {suggest(heading, (*COLUMNS, 'notes'))}"
-            )
+        if heading not in COLUMNS and difflib.get_close_matches(
+            heading, set(COLUMNS) - set(headings), cutoff=0.8
+        ):
+            raise ConfigError(f"{path}:{above}: unknown column '{heading}'; {suggest(heading, COLUMNS)}")
     reader, rows = csv.reader(lines[above:], delimiter=delimiter, skipinitialspace=True), []
     for cells in reader:
         row = dict.fromkeys(headings, "") | dict(zip(headings, map(str.strip, cells), strict=False))
         if any(cell.strip() for cell in cells[len(headings) :]):
             raise ConfigError(f"{path}:{above + reader.line_num}: it has more cells than there are headings")
-        if any(row.values()) and not next(iter(row.values())).startswith("#"):
+        if any(row.values()) and not cells[0].startswith("#") and _tidy(cells[0]) != "total":
             rows.append((above + reader.line_num, row))
     if not rows:
         raise ConfigError(f"{path} holds no counts")
     return rows
+
+
+def _whole_number(typed: str) -> int:
+    """A count has no fraction, so a mark before three digits parts the thousands."""
+    if re.fullmatch(r"[1-9]\d{0,2}([,.'\s]\d{3}){1,2}", typed):
+        return int(re.sub(r"\D", "", typed))
+    with contextlib.suppress(ValueError):
+        if 0 <= (number := float(typed.replace(",", "."))) < 1e9 and number.is_integer():
+            return int(number)
+    raise ValueError(f"the count should be a whole number, not '{typed}'")
 
 
 def _tidy(text: str) -> str:

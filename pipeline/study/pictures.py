@@ -13,7 +13,7 @@ from pipeline.store.reading import Analysis
 from pipeline.study.survey import Survey
 
 MOST_PATHS, MOST_POINTS = 300, 40
-AUDIT_SECONDS = 60
+AUDIT_SECONDS, AUDIT_WIDTH = 60, 400
 FORWARD, BACKWARD = (0, 255, 60), (255, 80, 255)  # BGR
 
 
@@ -71,6 +71,7 @@ def audits(survey: Survey, line: str, chosen: list[Window]) -> Iterator[Audit]:
         for (began, _, _), part in zip(strips, parts, strict=True):
             top = round((began - first) * rate)
             picture[top : top + len(part)] = part[: len(picture) - top]
+        picture = np.asarray(cv2.resize(picture, (AUDIT_WIDTH, len(picture))))
         picture[:: round(10 * rate), :12] = 255
         forward, counts = analysis.camera.lines[line].forward, collections.Counter[str]()
         for series in analysis.series:
@@ -78,7 +79,7 @@ def audits(survey: Survey, line: str, chosen: list[Window]) -> Iterator[Audit]:
                 for event in analysis.events(series, first, last):
                     counts[event["direction"]] += 1
                     point = (
-                        round(event.get("along", 0) * (width - 1)),
+                        round(event.get("along", 0) * (AUDIT_WIDTH - 1)),
                         round((event["seconds"] - first) * rate),
                     )
                     cv2.circle(picture, point, 6, (0, 0, 0), cv2.FILLED, cv2.LINE_AA)

@@ -184,7 +184,7 @@ def test_turning_counts_go_to_synchro_only_from_whole_intervals(junction):
 @pytest.mark.parametrize(
     "text",
     [
-        "start,line,direction,count\n2027-01-04 07:00,gate,forward,25\n2027-01-04 07:15,gate,forward,50\n",
+        "start,line,count,remarks\n2027-01-04 07:00,gate,25,rain\n2027-01-04 07:15,gate,50\nTotal,,75",
         "\ufeffSurvey by Zoë;;;\r\n Time ;LINE;Direction;Count;\r\n7:00;Gate;Forward;25;\r\n"
         ";;;\r\n07:15:00;gate;forward;50,0\r\n",
         "date\tstart\tend\tclass\tcount\n04/01/2027\t7:00 AM\t7:15 am\tCar\t25\n"
@@ -204,10 +204,10 @@ def test_manual_counts_are_compared_by_geh_on_hourly_flows(text):
 
 def test_manual_turning_counts_are_compared(junction):
     Path("manual.csv").write_text(
-        "start,end,from,to,count\n7:00,7:30,west,east,4\n7:00,7:30,east,,2\n7:00,7:30,west,west,1"
+        "start,end,from,to,count\n7:00,7:30,west,east,4\n7:00,7:30,east,,2\n7:00,7:30,west,west,1.001"
     )
     pipeline.report(".", manual="manual.csv")
-    assert column(table("manual-comparison"), "difference") == ["1", "0", "-1"]
+    assert column(table("manual-comparison"), "difference") == ["1", "0", "-1001"]
 
 
 @pytest.mark.parametrize(
@@ -264,12 +264,12 @@ def test_the_audit_picture_has_one_dot_on_each_vehicles_shape(clip, model):
     assert pipeline.report(".", audit=True)[0].read_text().count("data:image/jpeg") == 2
     (path,) = Path("audit").iterdir()
     blue, green, red = cv2.split(cv2.imread(str(path)).astype(np.int16))
-    assert red.shape == (road.SECONDS * 25, 300)
+    assert red.shape == (road.SECONDS * 25, 400)
     dots = cv2.connectedComponentsWithStats(
         ((green - red > 100) | (np.minimum(red, blue) - green > 80)).astype(np.uint8)
     )[3][1:]
-    expected = [(x - 10, 25 * seconds) for _, x, seconds, _ in road.TRAFFIC]
+    expected = [((x - 10) * 4 / 3, 25 * seconds) for _, x, seconds, _ in road.TRAFFIC]
     assert dots == pytest.approx(np.array(expected), abs=2)
     for label, x, seconds, direction in road.TRAFFIC:
         paint = red if label == "car" else blue
-        assert paint[round(25 * seconds) + 3 * direction, x - 10 + 11] > 150
+        assert paint[round(25 * seconds) + 3 * direction, (x + 1) * 4 // 3] > 150
