@@ -65,6 +65,7 @@ def score(truth, events, show):
     pairs = compare("counts", at_legs(truth["crossings"]), at_legs(events["crossing"]), "line", "direction")
     totals["wrong class"] = sum(true["class"] != ours["class"] for true, ours in pairs)
     compare("movements", truth["movements"], events["movement"], "from", "to", "turn")
+    totals["inferred counts"] = sum("inferred" in event for event in events["crossing"])
     totals["inferred"] = sum(event["inferred"] for event in events["movement"])
     walked = {leg.get("crosswalk"): name for name, leg in legs.items()}
     walkers = [c | {"leg": walked[c["line"]]} for c in truth["crossings"] if c["line"] in walked]
@@ -113,7 +114,8 @@ def describe(totals):
 
     seconds, speeds = max(totals["queue seconds"], 1), max(totals["speeds"], 1)
     return (
-        f"{right('counts')}, {totals['wrong class']} of the wrong class; {right('movements')}, "
+        f"{right('counts')}, {totals['inferred counts']} inferred, "
+        f"{totals['wrong class']} of the wrong class; {right('movements')}, "
         f"{totals['inferred']} inferred; {right('pedestrians')}\n"
         f"  speed error {totals['speed error'] / speeds:.1%}, bias {totals['speed bias'] / speeds:+.1%}, of {speeds}; "
         f"queue error {totals['queue error'] / seconds:.2f} vehicles and {totals['queue metres'] / seconds:.1f} m, "

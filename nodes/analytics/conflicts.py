@@ -11,6 +11,7 @@ from nodes.analytics.following import TICK
 LEAST_ANGLE = math.radians(30)  # paths that meet at less are following or merging
 MOVING = 0.7  # m/s
 BRAKING_TICKS = 5
+NEEDED = 0.75  # of the braking that is called hard: what it must have taken to avoid the collision
 HARDEST = 10.0  # m/s², the most that tyres give; more is a box that jumped
 
 
@@ -95,7 +96,7 @@ def evasions(
     braking: float,
     most: float,
 ) -> list[tuple[int, int, float, float]]:
-    """Where an object of rows `start` to `end` begins to brake hard on a collision course: its row, the other's,
+    """Where an object of rows `start` to `end` begins to brake hard, as it must: its row, the other's,
     the least time to collision had both gone on as they were, and when it began."""
     found = []
     for row in range(start, end):
@@ -116,7 +117,8 @@ def evasions(
         while other < len(samples) and samples[other].tick == own.tick:
             if other != row and samples[other].sure and _steady(samples, linked, other):
                 seconds = _least_time_to_collision(samples, linked, row, other, sizes)
-                if _speed(own) / (2 * HARDEST) < seconds < most:  # any sooner, and it could not have stopped
+                closing = math.hypot(own.vx - samples[other].vx, own.vy - samples[other].vy)
+                if seconds < most and NEEDED * braking < closing / (2 * seconds) < HARDEST:
                     found.append((row, other, seconds, own.tick * TICK))
             other += 1
     return found

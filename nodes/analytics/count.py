@@ -3,13 +3,15 @@
 import math
 
 from nodes.analytics.at_lines import LineMeasure
+from nodes.analytics.gates import Passage
+from nodes.analytics.journeys import Journeys
 from nodes.analytics.placing import Placer
 from pipeline.packet import Event
 from pipeline.sightings import Sightings
 
 
 class Count(LineMeasure):
-    """Emits a `crossing` when a track has gone over a line."""
+    """Emits a `crossing` when a track has gone over a line; or, at a junction's legs, must have done so unseen."""
 
     emits = ("crossing",)
     timed = False
@@ -17,15 +19,17 @@ class Count(LineMeasure):
     def start(self) -> None:
         super().start()
         self._placer = Placer(self.camera)
+        self._journeys = Journeys(self.camera, self.context.facts) if len(self.camera.legs) > 1 else None
 
     def measure(self, seen: Sightings) -> list[Event]:
-        untimed = self.context.feed.guessed_rate
-        return [
-            self.event("crossing", passage)
-            | {
-                "along": round(passage.along, 3),
-                "headway": None if untimed or math.isnan(passage.headway) else round(passage.headway, 2),
-            }
-            for passage in self._gates.passages(self._placer.steps(seen), seen)
-            if passage.line is not None
-        ]
+        passages = self._gates.passages(self._placer.steps(seen), seen)
+        events = [self._crossing(passage) for passage in passages if passage.line is not None]
+        for journey in self._journeys.follow(seen)[0] if self._journeys else ():
+            if journey.unseen and self._gates.counts(journey.unseen):
+                events.append(self._crossing(journey.unseen) | {"inferred": True})
+        return events
+
+    def _crossing(self, passage: Passage) -> Event:
+        unknown = self.context.feed.guessed_rate or math.isnan(passage.headway)
+        headway = None if unknown else round(passage.headway, 2)
+        return self.event("crossing", passage) | {"along": round(passage.along, 3), "headway": headway}

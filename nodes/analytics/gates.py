@@ -89,6 +89,11 @@ class Gates:
             for told, track, label, line, *rest in found
         ]
 
+    def counts(self, passage: Passage) -> bool:
+        """Whether its line and class are watched here."""
+        wanted = self._classes.get(passage.line or "")
+        return wanted is not None and (not wanted or passage.label in wanted)
+
     def _follow(self, steps: np.ndarray) -> list[tuple]:
         places = self._memory.places(steps[:, TRACK])
         return _follow(

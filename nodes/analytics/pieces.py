@@ -39,8 +39,35 @@ def misfit(entry: Piece, leaving: Piece) -> float:
         first = leaving.path[np.abs(leaving.path[:, SECONDS] - last[SECONDS]).argmin()]
         wait = 0
     before, after = _velocity(entry.path[-4:]), _velocity(leaving.path[:4])
+    if (first[X:SIDE] - last[X:SIDE]) @ (before + after) < -side * np.linalg.norm(before + after):
+        return math.inf  # it would have gone backwards
     surprise = np.linalg.norm(first[X:SIDE] - last[X:SIDE] - wait * (before + after) / 2)
     return float(surprise / (NEAR * side + wait * (np.linalg.norm(before) + np.linalg.norm(after)) / 3))
+
+
+def reaching(piece: Piece, came_in: bool, line: np.ndarray) -> tuple[float, float]:
+    """When a track that was not seen at `line` would have been there, and where along it."""
+    point, velocity = _loose_end(piece, came_in)
+    beyond = point[X:SIDE] + velocity * LONGEST_BREAK
+    sign, share = meeting(line, point[X], point[Y], beyond[0], beyond[1])
+    if sign:
+        seconds, along = (
+            share * LONGEST_BREAK,
+            nearest(line, *(point[X:SIDE] + share * velocity * LONGEST_BREAK))[1],
+        )
+    else:
+        distance, along = nearest(line, point[X], point[Y])
+        seconds = min(distance / max(float(np.linalg.norm(velocity)), 1e-6), LONGEST_BREAK / 2)
+    return float(point[SECONDS] + (seconds if came_in else -seconds)), along
+
+
+def _loose_end(piece: Piece, came_in: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Where it was lost or found, and its velocity from there into the part that was not seen."""
+    return (
+        (piece.path[-1], _velocity(piece.path[-4:]))
+        if came_in
+        else (piece.path[0], -_velocity(piece.path[:4]))
+    )
 
 
 def _velocity(path: np.ndarray) -> np.ndarray:
@@ -61,14 +88,23 @@ class Precedents:
         self._paths.setdefault(movement, collections.deque(maxlen=EXAMPLES)).append(path)
 
     def likeliest(self, piece: Piece, came_in: bool) -> str | None:
-        """The leg that the track was about to reach where it was lost, or had just left where it was found;
-        failing that, the other leg of most of the whole tracks that passed there going the same way."""
-        point = piece.path[-1 if came_in else 0]
-        velocity = _velocity(piece.path[-4:] if came_in else piece.path[:4])
-        beyond = point[X:SIDE] + velocity * (SHORTLY if came_in else -SHORTLY)
-        for leg, line in self._lines.items():
-            if leg != piece.leg and meeting(line, point[X], point[Y], beyond[0], beyond[1])[0]:
-                return leg
+        """The leg that the track was about to reach where it was lost, or had just left where it was found.
+        Failing that, the other leg of most of the whole tracks that passed there going the same way; or the leg
+        that it was heading for, if it was seen for a third of the way."""
+        point, velocity = _loose_end(piece, came_in)
+        return (
+            self._ahead(piece, point, velocity * SHORTLY)
+            or self._usual(piece, came_in, point, velocity if came_in else -velocity)
+            or self._ahead(piece, point, velocity * 2 * abs(piece.seconds - point[SECONDS]))
+        )
+
+    def _ahead(self, piece: Piece, point: np.ndarray, step: np.ndarray) -> str | None:
+        way = point[X], point[Y], point[X] + step[0], point[Y] + step[1]
+        return next(
+            (leg for leg, line in self._lines.items() if leg != piece.leg and meeting(line, *way)[0]), None
+        )
+
+    def _usual(self, piece: Piece, came_in: bool, point: np.ndarray, velocity: np.ndarray) -> str | None:
         votes: dict[str, float] = {}
         for (start, end), paths in self._paths.items():
             if (start if came_in else end) == piece.leg:

@@ -19,7 +19,7 @@ from pipeline.sightings import Sightings
 from pipeline.units import SPEED_UNITS
 
 NOT_QUEUEING = WALKERS | {"bicycle"}
-HIDDEN_SECONDS = 30.0  # for which a hidden vehicle stays in a queue that still stands
+HIDDEN_SECONDS = 60.0  # for which a hidden vehicle stays in a queue that still stands
 SAME_SPOT = 1.5  # metres between middles, within which there is room for only one vehicle
 NEAR = 12.0  # metres
 

@@ -143,6 +143,9 @@ class Camera(Strict):
             except ValueError as error:
                 raise ConfigError(f"leg '{name}': {error}", (*at, "inbound")) from None
 
+    def leg_lines(self) -> list[str]:
+        return [name for leg in self.legs.values() for name in (leg.line, leg.crosswalk) if name is not None]
+
     def bearings(self) -> dict[str, int]:
         """Each leg's degrees clockwise from north; empty unless every leg has a compass point of its own."""
         points = {name: leg.compass or compass_point(name) for name, leg in self.legs.items()}

@@ -101,7 +101,7 @@ def shown(key: Key) -> Key:
 
 
 def by_interval(survey: Survey, kind: str, flows: dict[Key, Flow], groups: Sequence[str]) -> Table:
-    sums = ["total", "vehicles", "pcu", *["inferred"] * (kind == "movement")]
+    sums = ["total", "vehicles", "pcu", *["inferred"] * (kind != "crosswalk")]
     rows: list[Sequence[Any]] = []
     for key, flow in flows.items():
         values = [
@@ -123,6 +123,6 @@ def class_mix(kind: str, flows: dict[Key, Flow], groups: Sequence[str]) -> Table
     for key, flow in flows.items():
         counts = [int(flow.group(name).sum()) for name in groups]
         row = [*shown(key), *counts, sum(counts), round(float(flow.pcu.sum()), 1)]
-        rows.append([*row, int(flow.inferred.sum())] if kind == "movement" else row)
-    columns = [*KEYS[kind], *groups, "total", "pcu", *["inferred"] * (kind == "movement")]
+        rows.append([*row, int(flow.inferred.sum())] if kind != "crosswalk" else row)
+    columns = [*KEYS[kind], *groups, "total", "pcu", *["inferred"] * (kind != "crosswalk")]
     return Table(f"{TABLES[kind]} by class", columns, rows)

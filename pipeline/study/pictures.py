@@ -84,7 +84,9 @@ def audits(survey: Survey, line: str, chosen: list[Window]) -> Iterator[Audit]:
                     )
                     cv2.circle(picture, point, 6, (0, 0, 0), cv2.FILLED, cv2.LINE_AA)
                     colour = FORWARD if event["direction"] == forward else BACKWARD
-                    cv2.circle(picture, point, 4, colour, cv2.FILLED, cv2.LINE_AA)
+                    cv2.circle(
+                        picture, point, 4, colour, 1 if event.get("inferred") else cv2.FILLED, cv2.LINE_AA
+                    )
         start = survey.label(survey.times(analysis, np.array([first + 1e-3]))[0][0])
         jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()
         yield Audit(line, start, dict(sorted(counts.items())), jpeg)

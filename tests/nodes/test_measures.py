@@ -98,6 +98,15 @@ def test_half_a_track_gets_its_likeliest_movement_or_stays_unassigned(precedents
     assert fields(events, "from", "to", "inferred")[2 * precedents :] == [expected]
 
 
+@pytest.mark.parametrize("seen", [(0, 2.8), (1.7, 9)])
+def test_a_vehicle_that_was_hidden_at_a_leg_is_counted_there_as_inferred(seen):
+    events = watch(Count(), [drive(0, *NORTHWARD, seen=seen)], 8)
+    assert fields(events, "line", "direction", "seconds", "inferred") == [
+        ("south", "in", pytest.approx(1.2, abs=0.2), seen[0] > 0 or None),
+        ("north", "out", pytest.approx(3.2, abs=0.2), seen[0] == 0 or None),
+    ]
+
+
 def test_those_on_a_crosswalk_are_counted_apart_and_a_cyclist_on_the_road_is_a_movement():
     keys = crossroads.camera()
     keys["lines"]["zebra"] = {
@@ -208,19 +217,20 @@ def test_following_closely_round_a_corner_is_no_near_miss():
 
 
 @pytest.mark.parametrize(
-    ("ttc", "braking", "flagged"), [(1.2, 7, True), (2.4, 7, True), (3.8, 7, False), (2.4, 2.5, False)]
+    ("speed", "ttc", "braking", "flagged"),
+    [(10, 1.2, 7, True), (19, 2.6, 7, True), (22, 3.3, 7, False), (10, 2.4, 7, False), (10, 2.1, 2.5, False)],
 )
-def test_hard_braking_under_3_s_from_a_collision_is_a_near_miss(ttc, braking, flagged):
+def test_having_to_brake_hard_under_3_s_from_a_collision_is_a_near_miss(speed, ttc, braking, flagged):
     times = np.arange(0, 9, 0.1)
-    slowing = (times - 2.5).clip(0, 10 / braking)
-    xs = -35 + 10 * times.clip(0, 2.5) + 10 * slowing - braking * slowing**2 / 2
-    ahead = -10 + 4.4 + 10 * ttc
+    slowing = (times - 2).clip(0, speed / braking)
+    xs = speed * (times.clip(0, 2) - 2 + slowing) - braking * slowing**2 / 2
+    ahead = 4.4 + speed * ttc
     users = [
-        User([(t, x, 10) for t, x in zip(times, xs, strict=True)]),
-        User([(0, ahead - 0.01, 10), (9, ahead, 10)]),
+        User([(t, x, 40) for t, x in zip(times, xs, strict=True)]),
+        User([(0, ahead - 0.01, 40), (9, ahead, 40)]),
     ]
     events = watch(NearMiss(), users, 9, 25)
-    assert fields(events, "track", "other_track", "ttc") == [(1, 2, pytest.approx(ttc, abs=0.35))] * flagged
+    assert fields(events, "track", "other_track", "ttc") == [(1, 2, pytest.approx(ttc, abs=0.25))] * flagged
 
 
 @pytest.fixture(scope="module")
