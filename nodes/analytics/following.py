@@ -210,14 +210,15 @@ def _fit(known: np.ndarray, now: float, window: float, to_pixels: np.ndarray, co
     vx, vy = (0.0, 0.0) if spread < 1e-6 else ((tx - t * x / n) / n / spread, (ty - t * y / n) / n / spread)
     x, y = (middle_x - vx * t) / n, (middle_y - vy * t) / n
     px, py = projected(to_pixels, x, y)
-    onward_x, onward_y = projected(to_pixels, x + vx * 0.1, y + vy * 0.1)
-    moved = math.hypot(onward_x - px, onward_y - py) / 0.1
+    heading = math.atan2(vy, vx)
+    onward_x, onward_y = projected(to_pixels, x + 0.1 * math.cos(heading), y + 0.1 * math.sin(heading))
+    pixels_a_metre = math.hypot(onward_x - px, onward_y - py) / 0.1
     width, height = known[LATEST_BOX + 2] - known[LATEST_BOX], known[LATEST_BOX + 3] - known[LATEST_BOX + 1]
     for column, value in enumerate((px, py, x, y, vx, vy, min(width, height))):
         known[FIT + column] = value
-    known[PACE] = moved / max(math.sqrt(width * height), 1.0)
+    known[PACE] = math.hypot(vx, vy) * pixels_a_metre / max(math.sqrt(width * height), 1.0)
     known[FITTED] += 1
-    return whole_only and not math.hypot(vx, vy) > coarsest * moved
+    return whole_only and pixels_a_metre * coarsest > 1
 
 
 @kernel

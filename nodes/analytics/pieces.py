@@ -13,6 +13,10 @@ EXAMPLES = 8  # whole paths that are kept of each movement
 NEAR = 1.5  # box sides, within which a path is like another
 ALIGNED = math.cos(math.radians(30))
 MAJORITY = 0.6
+SWERVE = math.radians(
+    45
+)  # that a moving vehicle may seem to turn at a break, and really turn in each second of it
+BRIEFEST = 0.5  # seconds; a shorter track says too little to infer from
 SHORTLY = 1.0  # seconds
 LONGEST_BREAK = 12.0  # seconds
 SECONDS, X, Y, SIDE = range(4)  # a path's columns
@@ -41,8 +45,11 @@ def misfit(entry: Piece, leaving: Piece) -> float:
     before, after = _velocity(entry.path[-4:]), _velocity(leaving.path[:4])
     if (first[X:SIDE] - last[X:SIDE]) @ (before + after) < -side * np.linalg.norm(before + after):
         return math.inf  # it would have gone backwards
+    speeds = np.linalg.norm(before), np.linalg.norm(after)
+    if min(speeds) > side and before @ after < np.prod(speeds) * math.cos(min(SWERVE * (1 + wait), math.pi)):
+        return math.inf
     surprise = np.linalg.norm(first[X:SIDE] - last[X:SIDE] - wait * (before + after) / 2)
-    return float(surprise / (NEAR * side + wait * (np.linalg.norm(before) + np.linalg.norm(after)) / 3))
+    return float(surprise / (NEAR * side + wait * sum(speeds) / 3))
 
 
 def reaching(piece: Piece, came_in: bool, line: np.ndarray) -> tuple[float, float]:
@@ -90,12 +97,14 @@ class Precedents:
     def likeliest(self, piece: Piece, came_in: bool) -> str | None:
         """The leg that the track was about to reach where it was lost, or had just left where it was found.
         Failing that, the other leg of most of the whole tracks that passed there going the same way; or the leg
-        that it was heading for, if it was seen for a third of the way."""
+        that it was heading for, if it was seen for half the way."""
+        if np.ptp(piece.path[:, SECONDS]) < BRIEFEST:
+            return None
         point, velocity = _loose_end(piece, came_in)
         return (
             self._ahead(piece, point, velocity * SHORTLY)
             or self._usual(piece, came_in, point, velocity if came_in else -velocity)
-            or self._ahead(piece, point, velocity * 2 * abs(piece.seconds - point[SECONDS]))
+            or self._ahead(piece, point, velocity * abs(piece.seconds - point[SECONDS]))
         )
 
     def _ahead(self, piece: Piece, point: np.ndarray, step: np.ndarray) -> str | None:
