@@ -22,7 +22,15 @@ TOLERANCE = 2.0  # seconds; the truth times a vehicle's middle, and a count its 
 
 
 def study(clip, camera, model):
-    stages = ["decode", "preprocess", {"detector": {"model": model}}, "nms", "tracker", *MEASURES, "store"]
+    stages = [
+        "decode",
+        "preprocess",
+        {"detector": {"model": model, "device": "cpu"}},
+        "nms",
+        "tracker",
+        *MEASURES,
+        "store",
+    ]
     return {"cameras": {"junction": camera | {"source": clip}}, "stages": stages}
 
 

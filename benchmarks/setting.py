@@ -46,6 +46,7 @@ def counting_job(clip: str, model: str, source: object = None, **detector: objec
     options = {
         "model": str(data() / "weights" / model) if (data() / "weights" / model).exists() else model,
         "classes": VEHICLES,
+        "device": "cpu",
     } | detector
     return {
         "cameras": {

@@ -64,6 +64,7 @@ class Run:
             camera.lines = self.graph.counted_lines(name)
         for name, report in reversed(prepared.reports.items()):
             self.summary.engine, self.summary.precision = report.get("engine"), report.get("precision")
+            self.summary.device = report.get("device")
             self.summary.notes += [f"{name}: {report['note']}"] if report.get("note") else []
 
     @property
@@ -133,7 +134,7 @@ class Run:
     def _deliver(self, packet: Packet) -> None:
         while self._listening and not self._supervisor.aborting.is_set():
             with contextlib.suppress(queue.Full):
-                return self._results.put(packet, timeout=POLL_SECONDS)
+                return self._results.put(packet.kept(), timeout=POLL_SECONDS)
         return None
 
     def _run(self) -> None:

@@ -50,6 +50,7 @@ class Summary(msgspec.Struct, kw_only=True):
     fps: float = 0.0
     engine: str | None = None
     precision: str | None = None
+    device: str | None = None
     started: str = ""
     complete: bool = False  # nothing failed, and every recording was analysed to its end or to `duration`
     cameras: dict[str, CameraSummary] = {}

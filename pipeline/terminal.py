@@ -81,7 +81,8 @@ def show_results(run: "Run") -> None:
     if not any(camera.frames for camera in summary.cameras.values()):
         return
     show_cameras(summary, run.graph.config.cameras)
-    engine = f" on {summary.engine} in {summary.precision}" if summary.engine else ""
+    engine = f" with {summary.engine} in {summary.precision}" if summary.engine else ""
+    engine += f" on {summary.device}" if summary.device else ""
     results.print(f"{summary.fps} frames/s{engine}. Results are in {run.out}", soft_wrap=True)
 
 
@@ -126,7 +127,7 @@ def show_check(checked: "Checked") -> None:
         parents = dict.fromkeys(parent.name for per_camera in node.parents.values() for parent in per_camera)
         cameras = ", ".join(node.entry.wiring.cameras or ["all"])
         report = checked.engines.get(node.name, {})
-        engine = " ".join(report[key] for key in ("engine", "precision") if key in report)
+        engine = " ".join(report[key] for key in ("engine", "precision", "device") if key in report)
         table.add_row(node.name, ", ".join(parents), cameras, node.entry.wiring.place, engine)
     results.print(table)
     for name, feed in checked.feeds.items():

@@ -12,6 +12,9 @@ import pytest
 from pipeline.engine import run_folder
 from tests.support import road, rtsp
 
+if not os.environ.get("PIPELINE_TEST_GPU"):  # the tests expect the CPU's engines
+    os.environ["CUDA_VISIBLE_DEVICES"] = ""
+
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=150
 )

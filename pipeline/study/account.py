@@ -62,7 +62,10 @@ def runs_of(survey: Survey) -> Table:
     for analysis in survey.analyses:
         run, first = analysis.run, analysis.first_run
         models = [s["model"] for s in first.config["stages"] if s["type"] == "detector"]
-        engines = [f"{engine.get('engine')} {engine.get('precision')}" for engine in first.engines.values()]
+        engines = [
+            " ".join(engine[key] for key in ("engine", "precision", "device") if key in engine)
+            for engine in first.engines.values()
+        ]
         unfinished = "the run has not ended, or was killed" if analysis.written else None
         table.rows.append(
             (
