@@ -46,7 +46,7 @@ def misfit(entry: Piece, leaving: Piece) -> float:
     if (first[X:SIDE] - last[X:SIDE]) @ (before + after) < -side * np.linalg.norm(before + after):
         return math.inf  # it would have gone backwards
     speeds = np.linalg.norm(before), np.linalg.norm(after)
-    if min(speeds) > side / 2 and before @ after < np.prod(speeds) * math.cos(
+    if min(speeds) > side / 5 and before @ after < np.prod(speeds) * math.cos(
         min(SWERVE * (1 + wait), math.pi)
     ):
         return math.inf
