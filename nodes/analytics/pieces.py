@@ -17,6 +17,7 @@ SWERVE = math.radians(
     45
 )  # that a moving vehicle may seem to turn at a break, and really turn in each second of it
 BRIEFEST = 0.5  # seconds; a shorter track says too little to infer from
+STEADY = 0.8  # seconds over which the velocity at an end of a path is taken
 SHORTLY = 1.0  # seconds
 LONGEST_BREAK = 12.0  # seconds
 SECONDS, X, Y, SIDE = range(4)  # a path's columns
@@ -42,11 +43,11 @@ def misfit(entry: Piece, leaving: Piece) -> float:
     if wait < 0:  # both were tracked for a while
         first = leaving.path[np.abs(leaving.path[:, SECONDS] - last[SECONDS]).argmin()]
         wait = 0
-    before, after = _velocity(entry.path[-4:]), _velocity(leaving.path[:4])
+    before, after = _velocity(entry.path, -1), _velocity(leaving.path, 0)
     if (first[X:SIDE] - last[X:SIDE]) @ (before + after) < -side * np.linalg.norm(before + after):
         return math.inf  # it would have gone backwards
     speeds = np.linalg.norm(before), np.linalg.norm(after)
-    if min(speeds) > side / 5 and before @ after < np.prod(speeds) * math.cos(
+    if min(speeds) > side / 3 and before @ after < np.prod(speeds) * math.cos(
         min(SWERVE * (1 + wait), math.pi)
     ):
         return math.inf
@@ -73,13 +74,12 @@ def reaching(piece: Piece, came_in: bool, line: np.ndarray) -> tuple[float, floa
 def _loose_end(piece: Piece, came_in: bool) -> tuple[np.ndarray, np.ndarray]:
     """Where it was lost or found, and its velocity from there into the part that was not seen."""
     return (
-        (piece.path[-1], _velocity(piece.path[-4:]))
-        if came_in
-        else (piece.path[0], -_velocity(piece.path[:4]))
+        (piece.path[-1], _velocity(piece.path, -1)) if came_in else (piece.path[0], -_velocity(piece.path, 0))
     )
 
 
-def _velocity(path: np.ndarray) -> np.ndarray:
+def _velocity(path: np.ndarray, end: int) -> np.ndarray:
+    path = path[np.abs(path[:, SECONDS] - path[end, SECONDS]) <= STEADY]
     return (path[-1, X:SIDE] - path[0, X:SIDE]) / max(path[-1, SECONDS] - path[0, SECONDS], 0.1)
 
 
