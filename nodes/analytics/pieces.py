@@ -18,6 +18,7 @@ SWERVE = math.radians(
 )  # that a moving vehicle may seem to turn at a break, and really turn in each second of it
 BRIEFEST = 0.5  # seconds; a shorter track says too little to infer from
 STEADY = 0.8  # seconds over which the velocity at an end of a path is taken
+SHARPEST = math.radians(110)  # over any break
 SHORTLY = 1.0  # seconds
 LONGEST_BREAK = 12.0  # seconds
 SECONDS, X, Y, SIDE = range(4)  # a path's columns

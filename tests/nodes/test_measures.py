@@ -83,6 +83,11 @@ def test_a_track_that_breaks_inside_the_junction_is_joined():
     ]
 
 
+def test_halves_that_face_opposite_ways_are_two_vehicles():
+    users = [drive(0, *EASTWARD, seen=(0, 2.9)), drive(2, (16, 2), (-24, 2), speed=3, seen=(6, 99))]
+    assert fields(watch(Movements(), users, 14), "from", "to") == [("west", "east"), ("east", "west")]
+
+
 @pytest.mark.parametrize(
     ("precedents", "seen", "expected"),
     [
