@@ -48,9 +48,8 @@ def misfit(entry: Piece, leaving: Piece) -> float:
     if (first[X:SIDE] - last[X:SIDE]) @ (before + after) < -side * np.linalg.norm(before + after):
         return math.inf  # it would have gone backwards
     speeds = np.linalg.norm(before), np.linalg.norm(after)
-    if min(speeds) > side / 3 and before @ after < np.prod(speeds) * math.cos(
-        min(SWERVE * (1 + wait), math.pi)
-    ):
+    most_turn = min(SWERVE * (1 + wait), SHARPEST)
+    if min(speeds) > side / 3 and before @ after < np.prod(speeds) * math.cos(most_turn):
         return math.inf
     surprise = np.linalg.norm(first[X:SIDE] - last[X:SIDE] - wait * (before + after) / 2)
     return float(surprise / (NEAR * side + wait * sum(speeds) / 3))
