@@ -17,7 +17,7 @@ from pipeline.study.chapter import Chapter
 from pipeline.study.table import Table, blanked
 
 MOST_ROWS, MOST_COLUMNS = 100, 8  # of a table on the page; the spreadsheets have all
-MOST_AUDITS, AUDITS_A_LINE = 64, 4
+MOST_AUDITS, AUDITS_A_LINE = 64, 3
 COLOURS = ["#00e5ff", "#ff9100", "#76ff03", "#ff4fd8", "#b388ff", "#ff5252", "#ffffff"]
 
 
