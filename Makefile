@@ -28,5 +28,5 @@ $(VENV)/.base: $(PACKAGED) | $(VENV)/bin/python
 
 $(VENV)/.dev: $(PACKAGED) | $(VENV)/bin/python
 	$(VENV)/bin/python -m pip install --quiet '$(TORCH)'
-	$(VENV)/bin/python -m pip install --quiet --editable '.[torch,dev]'
+	$(VENV)/bin/python -m pip install --quiet --editable '.[torch,ray,dev]'
 	touch $@

@@ -51,6 +51,9 @@ class Detector(SharedStage):
     def ask(self) -> Asks:
         return Asks(self._spec(), None if self.rate == "all" else self.rate)
 
+    def identity(self) -> object:
+        return self._model().digest, super().identity()
+
     def tell(self) -> Facts:
         return replace(self.context.facts, confidence=self._confidence())
 

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from pipeline.batches.job import Batch as Batch
+    from pipeline.batches.job import batch as batch
     from pipeline.checking import check as check
     from pipeline.context import Facts as Facts
     from pipeline.context import Feed as Feed
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that `python -m pipeline` can first take the working folder off the path.
 _MODULES = {
+    "batches.job": ["Batch", "batch"],
     "checking": ["check"],
     "context": ["Facts", "Feed"],
     "detections": ["Detections"],

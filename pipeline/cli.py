@@ -1,19 +1,18 @@
 """The command line."""
 
+import contextlib
 import os
 import signal
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from pipeline.arguments import JsonOption, SetOption, parsed_settings
 from pipeline.errors import PipelineError, RunError
 from pipeline.training import cli as training
-
-if TYPE_CHECKING:
-    from pipeline.runs import Run
 
 app = typer.Typer(
     help="Count traffic from cameras and recordings.",
@@ -57,7 +56,7 @@ def run(
 
     terminal.show_log()
     job = Run(config, source, model=model, out=out, duration=duration, settings=parsed_settings(settings))
-    _drain_on_signals(job)
+    _on_signals(job.stop, job.abort)
     job.start()
     terminal.show_progress(job)
     failure = None
@@ -72,6 +71,38 @@ def run(
     if failure:
         raise failure
     raise typer.Exit(0 if job.summary.complete else 1)
+
+
+@app.command()
+def batch(
+    config: Annotated[
+        str, typer.Argument(metavar="CONFIG", help="A YAML file whose sources are folders or globs.")
+    ],
+    source: SourceArgument = None,
+    model: ModelOption = None,
+    out: OutOption = None,
+    ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Detect on this Ray cluster.")] = None,
+    part: Annotated[float, typer.Option(metavar="SECONDS", help="The length of a unit of work.")] = 60,
+    settings: SetOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Analyse each camera's recordings, in parallel. Run it again to go on, or after adding files."""
+    from pipeline import terminal
+    from pipeline.batches.job import Batch
+
+    terminal.show_log()
+    job = Batch(
+        config, source, model=model, out=out, settings=parsed_settings(settings), ray=ray, part_seconds=part
+    )
+    _on_signals(job.stop)
+    with terminal.showing_progress(job.progress), contextlib.suppress(RunError):
+        job.wait()
+    if as_json:
+        sys.stdout.buffer.write(job.summary.to_json())
+    else:
+        terminal.show_batch(job)
+    if job.summary.errors:
+        raise RunError(job.summary)
 
 
 @app.command()
@@ -149,8 +180,9 @@ def report(
 app.add_typer(training.app)
 
 
-def _drain_on_signals(job: "Run") -> None:
-    steps = iter([job.stop, job.abort])
+def _on_signals(*actions: Callable[[], None]) -> None:
+    """Each signal takes the next action, and then one ends the process."""
+    steps = iter(actions)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: next(steps, lambda: os._exit(1))())
 

@@ -63,6 +63,14 @@ class Facts(msgspec.Struct, frozen=True):
         return found[tracked | (found.scores >= self.thresholds(found.names)[found.classes])]
 
 
+class Part(msgspec.Struct, frozen=True):
+    """A stretch of a file from one key frame to just before another, by the file's own stamps."""
+
+    since: float | None = None  # None is the file's beginning, or its end
+    until: float | None = None
+    offset: float = 0.0  # seconds from the file's first frame to its own
+
+
 class Feed(msgspec.Struct, frozen=True):
     """What is known of a source before the run."""
 
@@ -74,6 +82,10 @@ class Feed(msgspec.Struct, frozen=True):
     start: Start = Start()
     file: str = ""  # a recording's name
     identity: str = ""  # of a recording: the same for a copy, whatever its name
+    part: Part = Part()  # the only part to read
+    members: tuple[
+        tuple[str, str, float], ...
+    ] = ()  # of a recording in several files: identity, name and offset
 
 
 class Provenance(msgspec.Struct, frozen=True):

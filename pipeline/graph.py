@@ -54,10 +54,10 @@ class Node:
 
 
 class Graph:
-    def __init__(self, config: Config, negotiate: bool = True) -> None:
+    def __init__(self, config: Config, negotiate: bool = True, cpus: int | None = None) -> None:
         """Without `negotiate`, the stages are only wired together, and no model is opened."""
         self.config = config
-        self.cpus = allowed_cpus()
+        self.cpus = cpus or allowed_cpus()
         self.nodes: list[Node] = []
         self._reads: dict[Node, dict[str, list[Node]]] = {}  # what a stage's readers get, by camera
         for entry in config.stages:

@@ -12,7 +12,7 @@ from pipeline.errors import ConfigError
 from pipeline.graph import Graph, Node
 from pipeline.measure import Measure
 from pipeline.picture import Picture
-from pipeline.stage import SharedStage, Sink, Source
+from pipeline.stage import Sampler, SharedStage, Sink, Source
 
 log = logging.getLogger("pipeline")
 
@@ -48,18 +48,24 @@ def prepare(graph: Graph) -> Prepared:
     def sample(camera: str, count: int) -> Iterator[Picture]:
         return source_of(graph, camera).sample(count)
 
-    prepared = Prepared(feeds, {}, {})
+    models, reports = prepare_models(graph, sample)
+    in_threads = {
+        index: model for index, model in models.items() if graph.nodes[index].entry.wiring.place == "thread"
+    }
+    return Prepared(feeds, in_threads, reports)
+
+
+def prepare_models(graph: Graph, sample: Sampler) -> tuple[dict[int, SharedStage], dict[str, dict[str, str]]]:
+    models, reports = {}, {}
     for node in graph.nodes:
         if issubclass(node.stage, SharedStage):
             model = node.instance(next(iter(node.contexts)))
             assert isinstance(model, SharedStage)
             with graph.blaming(node.entry):
-                prepared.reports[node.name] = report = model.prepare(sample)
-            if report.get("note"):
-                log.warning("%s: %s", node.name, report["note"])
-            if node.entry.wiring.place == "thread":
-                prepared.models[node.index] = model
-    return prepared
+                models[node.index], reports[node.name] = model, model.prepare(sample)
+            if note := reports[node.name].get("note"):
+                log.warning("%s: %s", node.name, note)
+    return models, reports
 
 
 def _probe(graph: Graph, camera: str) -> Feed:

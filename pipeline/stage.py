@@ -10,7 +10,7 @@ import msgspec
 import pydantic
 
 from pipeline.config.camera import Camera, Strict
-from pipeline.context import Asks, Context, Facts, Feed
+from pipeline.context import Asks, Context, Facts, Feed, Part
 from pipeline.packet import Event, Packet
 from pipeline.picture import Picture
 
@@ -43,6 +43,10 @@ class Stage:
     def tell(self) -> Facts:
         """While the graph is built: what to promise to the stages below. Raise `ConfigError` to refuse."""
         return self.context.facts
+
+    def identity(self) -> object:
+        """Plain values that differ if its results might, so that a batch knows what to do again."""
+        return {name: getattr(self, name) for name in self.option_types().model_fields}
 
     def measured_lines(self) -> Collection[str]:
         return self.camera.lines if "lines" in self.needs else ()
@@ -103,6 +107,10 @@ class Source(Stage):
     def read(self) -> Iterator[Reading | None]:
         """The frames, with a closing packet at each gap. While it waits it yields None, so it can be stopped."""
         raise NotImplementedError
+
+    def parts(self, seconds: float) -> list[Part]:
+        """A recording in parts of about this length, each of which `read` can begin at."""
+        return [Part()]
 
     def sample(self, count: int) -> Iterator[Picture]:
         """Up to `count` pictures that are spread over time."""

@@ -69,20 +69,20 @@ class Tallies:
         self._movements = collections.Counter[tuple[str | None, str | None, str | None, str]]()
         self._inferred = self._movements.copy()
 
-    def enter(self, events: Iterable[Event], camera: CameraSummary) -> None:
+    def enter(self, events: Iterable[Event], camera: CameraSummary, times: int = 1) -> None:
         kinds = set()
         for event in events:
             kinds.add(kind := event["type"])
             if kind == "gap":
                 camera.gaps.append({key: value for key, value in event.items() if key != "type"})
             elif kind == "crossing":
-                self._crossings[event["line"], event["direction"], event["class"]] += 1
+                self._crossings[event["line"], event["direction"], event["class"]] += times
             elif kind == "movement" and "inferred" in event:
                 key = event["from"], event["to"], event["turn"], event["class"]
-                self._movements[key] += 1
-                self._inferred[key] += event["inferred"]
+                self._movements[key] += times
+                self._inferred[key] += times * event["inferred"]
             elif kind in INCIDENTS:
-                camera.incidents = camera.incidents | {kind: camera.incidents.get(kind, 0) + 1}
+                camera.incidents = camera.incidents | {kind: camera.incidents.get(kind, 0) + times}
         if "crossing" in kinds:
             camera.counts = [Count(*key, count) for key, count in sorted(self._crossings.items())]
         if "movement" in kinds:

@@ -1,8 +1,12 @@
 """What the command line shows. Progress and messages go to standard error, and results to standard output."""
 
+import collections
+import contextlib
+import datetime
 import logging
+import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
@@ -13,6 +17,8 @@ from pipeline import clock
 from pipeline.secrets import redact
 
 if TYPE_CHECKING:
+    from pipeline.batches.job import Batch
+    from pipeline.batches.job import Progress as BatchProgress
     from pipeline.checking import Checked
     from pipeline.config.camera import Camera
     from pipeline.runs import Run
@@ -37,8 +43,7 @@ def show_log() -> None:
     log.setLevel(logging.INFO)
 
 
-def show_progress(run: "Run") -> None:
-    """Returns when the run has ended."""
+def _bars() -> Progress:
     columns = (
         TextColumn("{task.description}", markup=False),
         BarColumn(bar_width=24),
@@ -46,9 +51,62 @@ def show_progress(run: "Run") -> None:
         TimeRemainingColumn(),
         TextColumn("{task.fields[status]}"),
     )
-    bars = Progress(
-        *columns, console=messages, auto_refresh=False, transient=True, disable=not messages.is_terminal
+    return Progress(
+        *columns,
+        console=messages,
+        auto_refresh=False,
+        transient=True,
+        disable=not messages.is_terminal,
+        speed_estimate_period=120,
     )
+
+
+@contextlib.contextmanager
+def showing_progress(progress: "BatchProgress") -> Iterator[None]:
+    ended, bars = threading.Event(), _bars()
+    task = bars.add_task("", total=None, status="")
+
+    def redraw() -> None:
+        shown = time.monotonic()
+        while not ended.wait(REDRAW_SECONDS):
+            bars.update(task, description=progress.doing, completed=progress.done, total=progress.total)
+            bars.refresh()
+            if bars.disable and time.monotonic() > shown + LOG_SECONDS:
+                shown, (state,) = time.monotonic(), bars.tasks
+                left = (
+                    f", {datetime.timedelta(seconds=state.time_remaining)} left"
+                    if state.time_remaining
+                    else ""
+                )
+                messages.print(f"{progress.doing}: {state.percentage:.0f}%{left}")
+
+    thread = threading.Thread(target=redraw, daemon=True)
+    with bars:
+        thread.start()
+        try:
+            yield
+        finally:
+            ended.set()
+            thread.join()
+
+
+def show_batch(job: "Batch") -> None:
+    summary = job.summary
+    show_cameras(summary, job.graph.config.cameras)
+    for file in summary.files:
+        if file.status == "duplicate":
+            results.print(f"note: camera '{file.camera}', {file.name}: {file.detail}", soft_wrap=True)
+    statuses = collections.Counter(file.status for file in summary.files)
+    rate = f"{summary.fps} frames/s" if summary.fps else "Nothing had to be detected again"
+    results.print(
+        f"Files: {', '.join(f'{n} {status}' for status, n in statuses.items())}. {rate}.", soft_wrap=True
+    )
+    results.print(f"summary.json lists each file. Next: pipeline report {job.out}", soft_wrap=True)
+
+
+def show_progress(run: "Run") -> None:
+    """Returns when the run has ended."""
+    bars = _bars()
     tasks = {}
     for name, feed in run.feeds.items():
         length = feed.seconds and min(feed.seconds, run.duration or feed.seconds)

@@ -14,6 +14,7 @@ import av.error
 from nodes.decode.decoder import Decoder
 from nodes.decode.media import cause_of, open_media, video_of
 from nodes.decode.timeline import Timeline
+from pipeline.context import Part
 from pipeline.errors import SourceError
 from pipeline.fingerprint import fingerprint
 from pipeline.picture import Picture
@@ -21,12 +22,13 @@ from pipeline.stage import Reading, Tally
 
 SHORTFALL_SECONDS = 0.5  # whole files end this near to what their headers say
 SAMPLED_STRETCHES = 12
-PROBED_FRAMES = 6
+PROBED_FRAMES = 4
+INDEXED = {"mp4", "matroska"}
 
 
 class Recording:
-    def __init__(self, address: str, timeout: float, threads: int) -> None:
-        self._address, self._timeout, self._threads = address, timeout, threads
+    def __init__(self, address: str, timeout: float, threads: int, part: Part) -> None:
+        self._address, self._timeout, self._threads, self._part = address, timeout, threads, part
 
     def seconds(self) -> float | None:
         with self._opened() as (container, stream):
@@ -48,12 +50,42 @@ class Recording:
 
     def has_stamps(self) -> bool:
         with self._opened() as (container, stream):
-            decoder, stamps = Decoder(stream, self._threads), []
+            stamps = []
             with contextlib.suppress(av.error.FFmpegError):
-                for packet in itertools.islice(container.demux(stream), PROBED_FRAMES):
-                    stamps += [stamp for _, stamp in decoder.decode(packet)] if packet.size else []
-            stamps += [stamp for _, stamp in decoder.decode(None)]
+                for _, stamp in itertools.islice(self._frames(container, stream), PROBED_FRAMES):
+                    stamps.append(stamp)
             return 2 * len(set(stamps) - {None}) >= len(stamps)
+
+    def parts(self, seconds: float) -> list[Part]:
+        stamps = list[float]()
+        with contextlib.suppress(av.error.FFmpegError):  # the last part finds and reports the fault
+            for stamp in self._cuts(seconds):
+                stamps += [stamp] * (not stamps or stamp > stamps[-1])
+        bounds = itertools.pairwise([None, *stamps[1:], None])
+        return [Part(since, until, 0.0 if since is None else since - stamps[0]) for since, until in bounds]
+
+    def _cuts(self, seconds: float) -> Iterator[float]:
+        """The stamps of the first frame, and of a key frame after each `seconds`. Only a file with an index is
+        divided, as only there is a seek sure to land on the frame that it names."""
+        with self._opened() as (container, stream):
+            count, tick = round((_length(container, stream) or 0) / seconds), float(stream.time_base or 0)
+            if count < 2 or not tick or not INDEXED & set(container.format.name.split(",")):
+                return
+            if (first := next((stamp for _, stamp in self._frames(container, stream)), None)) is None:
+                return
+            yield first
+            for number in range(1, count):
+                container.seek(round((first + number * seconds) / tick), stream=stream)
+                key = next(container.demux(stream), None)
+                if key is not None and key.is_keyframe and key.pts is not None:
+                    yield key.pts * tick
+
+    def _frames(
+        self, container: av.container.InputContainer, stream: av.VideoStream
+    ) -> Iterator[tuple[Picture, float | None]]:
+        decoder = Decoder(stream, self._threads)
+        for packet in container.demux(stream):
+            yield from decoder.decode(packet if packet.size else None)
 
     def read(self, timeline: Timeline, tally: Tally) -> Iterator[Reading]:
         with self._opened() as (container, stream):
@@ -61,6 +93,9 @@ class Recording:
             timeline.step = 1 / decoder.rate if 0 < decoder.rate <= 240 else timeline.step
             reached = 0.0
             failure = ""
+            since, until = self._part.since, self._part.until
+            if since is not None and stream.time_base:
+                container.seek(round(since / stream.time_base), stream=stream)
             packets = container.demux()
             while True:
                 try:
@@ -77,6 +112,13 @@ class Recording:
                     if packet.stream_index != stream.index:
                         continue
                 for picture, stamp in decoder.decode(packet):
+                    if stamp is not None and since is not None and stamp < since - 1e-6:
+                        decoder.faults = decoder.troubled = (
+                            0  # these refer to the part before, which has them
+                        )
+                        continue
+                    if stamp is not None and until is not None and stamp > until - 1e-6:
+                        return
                     yield from timeline.add(picture, stamp, damaged=decoder.troubled > 0)
                 tally.damage = _damage(decoder.faults, timeline.damaged_seconds)
                 if packet is None:
@@ -85,8 +127,9 @@ class Recording:
             promised = _promised_end(container, stream)
             missing = promised - reached if reached and decoder.rate else 0
             if failure or missing > max(SHORTFALL_SECONDS, 2 * timeline.step):
+                at = self._part.offset + timeline.end
                 rest = f"the last {missing:.1f} s" if missing > 0 else "the rest"
-                cut = f"the video is cut short at {timeline.end:.1f} s, and {rest} could not be read"
+                cut = f"the video is cut short at {at:.1f} s, and {rest} could not be read"
                 tally.damage = "; ".join(filter(None, [tally.damage, cut]))
 
     def sample(self, count: int) -> Iterator[Picture]:

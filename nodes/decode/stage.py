@@ -14,7 +14,7 @@ from nodes.decode.media import Unopenable, is_webcam, open_media
 from nodes.decode.recording import Recording
 from nodes.decode.timeline import Timeline
 from pipeline.config.camera import Positive
-from pipeline.context import Feed
+from pipeline.context import Feed, Part
 from pipeline.errors import ConfigError, Place, SourceError
 from pipeline.packet import Event
 from pipeline.picture import Picture
@@ -67,6 +67,11 @@ class Decode(Source):
         with self._naming_camera():
             yield from self._reader().read(self._timeline, self.tally)
 
+    def parts(self, seconds: float) -> list[Part]:
+        with self._naming_camera():
+            recording = self._recording()
+            return recording.parts(seconds) if isinstance(recording, Recording) else [Part()]
+
     def sample(self, count: int) -> Iterator[Picture]:
         with self._naming_camera():
             yield from self._reader().sample(count)
@@ -85,7 +90,7 @@ class Decode(Source):
     def _recording(self) -> Recording | Images:
         source, at = self.camera.source, self._at("source")
         if "://" in source:
-            return Recording(source, self._timeout(), self._threads())
+            return Recording(source, self._timeout(), self._threads(), self.context.feed.part)
         path = self.context.folder / Path(source).expanduser()
         if path.exists():
             found = list(path.iterdir()) if path.is_dir() else [path]
@@ -95,10 +100,10 @@ class Decode(Source):
         if images := images_among(found):
             return Images(images, self.camera.fps)
         if len(found) == 1 and not found[0].is_dir():
-            return Recording(str(found[0]), self._timeout(), self._threads())
+            return Recording(str(found[0]), self._timeout(), self._threads(), self.context.feed.part)
         if not found and not path.exists():
             raise ConfigError(f"the source of camera '{self.camera.name}' does not exist: {path}", at)
-        raise ConfigError(f"{path} holds no images; for videos, give each file a camera of its own", at)
+        raise ConfigError(f"{path} holds no images; for a folder of videos, use pipeline batch", at)
 
     def _is_live(self) -> bool:
         source = self.camera.source

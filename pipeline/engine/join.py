@@ -8,9 +8,17 @@ from msgspec.structs import replace
 
 from pipeline.detections import Detections
 from pipeline.engine.messages import Parcel
-from pipeline.packet import Event
+from pipeline.packet import Event, Packet
 
 EDITABLE = ("picture", "input", "detections", "extras")
+
+
+def edits_after(parcel: Parcel, packet: Packet, node: int) -> dict[str, tuple[int, ...]]:
+    """The parcel's edits, once stage `node` has made `packet` of its packet."""
+    if packet is parcel.packet:
+        return parcel.edits
+    changed = [field for field in EDITABLE if getattr(packet, field) is not getattr(parcel.packet, field)]
+    return parcel.edits | {field: (*parcel.edits.get(field, ()), node) for field in changed}
 
 
 class Join:

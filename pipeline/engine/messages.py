@@ -78,13 +78,13 @@ def encode(value: object) -> bytes:
     return msgspec.msgpack.encode(value, enc_hook=_plain)
 
 
-def decoder(pool: Pool) -> "msgspec.msgpack.Decoder[list[Message]]":
+def decoder(pool: Pool | None, kind: Any = list[Message]) -> "msgspec.msgpack.Decoder[Any]":
     array_parts = msgspec.msgpack.Decoder(tuple[str, tuple[int, ...], bytearray])
 
     def extension(code: int, data: memoryview) -> Any:
-        if code == PIXELS:
+        if code == PIXELS and pool:
             return pool.get(bytes(data))
         dtype, shape, values = array_parts.decode(data)
         return np.ndarray(shape, dtype, values)
 
-    return msgspec.msgpack.Decoder(list[Message], ext_hook=extension, dec_hook=lambda _, value: value)
+    return msgspec.msgpack.Decoder(kind, ext_hook=extension, dec_hook=lambda _, value: value)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from pipeline import registry
 from pipeline.engine.assignment import RUN, Assignment
-from pipeline.engine.join import EDITABLE
+from pipeline.engine.join import edits_after
 from pipeline.engine.messages import Notice, Parcel
 from pipeline.engine.transport import Inbox, Outbox, Site
 from pipeline.errors import PipelineError
@@ -69,12 +69,8 @@ class Worker(threading.Thread):
 
     def forward(self, parcel: Parcel, packet: Packet) -> None:
         """Send `packet`, which the stage made of `parcel`'s, to the stages below."""
-        route, node, edits = self.routes[parcel.packet.camera], self.assignment.node, parcel.edits
-        if packet is not parcel.packet:
-            changed = [
-                field for field in EDITABLE if getattr(packet, field) is not getattr(parcel.packet, field)
-            ]
-            edits = edits | {field: (*edits.get(field, ()), node) for field in changed}
+        route, node = self.routes[parcel.packet.camera], self.assignment.node
+        edits = edits_after(parcel, packet, node)
         pool = self.site.pool
         if packet.picture is not None and packet.picture.planes.handle is None:
             planes = pool.put(packet.picture.planes, f"{route.shelf}.picture", parcel.sequence, route.shared)

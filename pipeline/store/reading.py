@@ -71,6 +71,11 @@ class Analysis:
         rows = self.database.execute(f"SELECT seconds{columns} FROM records WHERE series = ?", [series.id])
         return np.fromiter(itertools.chain.from_iterable(rows), float).reshape(-1, 1 + len(fields))
 
+    def count(self, series: Series) -> int:
+        return self.database.execute("SELECT count(*) FROM records WHERE series = ?", [series.id]).fetchone()[
+            0
+        ]
+
     def events(self, series: Series, since: float = -np.inf, until: float = np.inf) -> Iterator[Event]:
         query = "SELECT seconds, details FROM records WHERE series = ? AND seconds >= ? AND seconds < ?"
         for seconds, details in self.database.execute(query, (series.id, since, until)):
@@ -112,7 +117,7 @@ class Analysis:
         return msgspec.json.decode(setup, type=Setup)
 
 
-def current_analyses(database: sqlite3.Connection) -> list[Analysis]:
+def current_analyses(database: sqlite3.Connection, camera: str | None = None) -> list[Analysis]:
     """Oldest first. Begin a transaction before this, to read one state of a database that is being written."""
     runs = {
         row[0]: StoredRun(*row[:3], *map(msgspec.json.decode, row[3:]))
@@ -120,9 +125,9 @@ def current_analyses(database: sqlite3.Connection) -> list[Analysis]:
     }
     query = """SELECT id, coalesce(origin, id), camera, recording, whole, problem, written, setup, classes, run,
         (SELECT run FROM analyses WHERE id = coalesce(current.origin, current.id))
-        FROM current_analyses AS current ORDER BY id"""
+        FROM current_analyses AS current WHERE camera = coalesce(?, camera) ORDER BY id"""
     analyses = []
-    for *plain, setup, classes, run, first_run in database.execute(query).fetchall():
+    for *plain, setup, classes, run, first_run in database.execute(query, [camera]).fetchall():
         decoded = msgspec.json.decode(setup, type=Setup), tuple(msgspec.json.decode(classes))
         fields: list[Any] = [database, *plain, *decoded, runs[run], runs[first_run]]
         analyses.append(Analysis(*fields))

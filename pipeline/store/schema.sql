@@ -20,6 +20,14 @@ CREATE TABLE analyses (
     written REAL
 );
 
+CREATE TABLE files (
+    analysis INTEGER NOT NULL REFERENCES analyses ON DELETE CASCADE,
+    fingerprint TEXT NOT NULL,
+    name TEXT NOT NULL,
+    since REAL NOT NULL,
+    PRIMARY KEY (analysis, fingerprint)
+) WITHOUT ROWID;
+
 CREATE TABLE observed (
     analysis INTEGER NOT NULL REFERENCES analyses ON DELETE CASCADE,
     since REAL NOT NULL,
@@ -64,15 +72,19 @@ CREATE TABLE pictures (
 CREATE INDEX pictures_in_order ON pictures (analysis, line, since);
 
 CREATE VIEW current_analyses AS
-SELECT * FROM analyses WHERE id IN (
-    SELECT first_value(id) OVER (
-        PARTITION BY camera, coalesce(recording, origin, id)
-        ORDER BY
-            whole DESC,
-            (SELECT total(until - since) FROM observed WHERE analysis = analyses.id AND NOT whole) DESC,
-            id DESC
+SELECT * FROM analyses WHERE ready AND id NOT IN (
+    SELECT id FROM (
+        SELECT id, first_value(id) OVER (
+            PARTITION BY camera, coalesce(fingerprint, origin, id)
+            ORDER BY whole DESC, seconds DESC, id DESC
+        ) AS best
+        FROM (
+            SELECT *, (SELECT total(until - since) FROM observed WHERE analysis = analyses.id AND NOT whole) AS seconds
+            FROM analyses WHERE ready
+        )
+        LEFT JOIN files ON files.analysis = coalesce(origin, id)
     )
-    FROM analyses WHERE ready
+    WHERE id != best
 );
 
 CREATE VIEW events AS

@@ -86,7 +86,7 @@ def cautions(survey: Survey) -> list[str]:
     elif any("metadata" in analysis.setup.clock for analysis in survey.analyses):
         notes.append("Clock times are from the file's metadata, which recorders often get wrong. Check them.")
     for analysis in survey.analyses:
-        if analysis.recording and not analysis.whole:
+        if analysis.recording and (analysis.problem or not analysis.whole):
             notes.append(
                 f"{analysis.setup.file} is not analysed whole: {analysis.problem or 'its run has not ended'}."
             )

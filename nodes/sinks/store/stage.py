@@ -6,11 +6,9 @@ import time
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
-import cv2
 import numpy as np
 from pydantic import Field
 
-from nodes.sinks.store.slices import Slicer, Strip
 from nodes.sinks.store.spans import Spans
 from pipeline.context import Facts
 from pipeline.errors import ConfigError
@@ -19,6 +17,7 @@ from pipeline.sightings import NO_ROWS, Sighter, Sightings
 from pipeline.stage import Sink
 from pipeline.store import database, packing, writing
 from pipeline.store.setup import Setup
+from pipeline.store.slices import Slicer, Strip
 
 COMMIT_SECONDS = 0.5
 BLOCK_MS, BLOCK_ROWS = (
@@ -26,7 +25,6 @@ BLOCK_MS, BLOCK_ROWS = (
     10_000,
 )  # a block of sightings is written again at each commit, until it has these
 MOST_WAITING = 20_000  # frames; beyond that, the disk holds up the analysis rather than fill the memory
-SAMPLE_SECONDS, SAMPLE_EVERY = 60, 900  # of audit pictures
 EXPIRY_SECONDS = 3600
 
 
@@ -57,11 +55,12 @@ class Store(Sink):
             self._writer = writing.AnalysisWriter(
                 self._database, context.run, self.camera.name, Setup.of(context), recording=recording
             )
+            for file in context.feed.members or ([(recording, context.feed.file, 0)] if recording else []):
+                self._writer.put("files", *file)
         self._sighter = Sighter(tuple(context.facts.confidence))
         self._spans = Spans(context.feed, 1 / (self.camera.fps or 25))
-        self._slicer = Slicer(self.camera) if self.camera.lines and self.audit != "none" else None
-        self._sampling = self.audit == "sample" or (self.audit == "auto" and context.feed.live)
-        self._has_scene = False
+        usual = "sample" if context.feed.live else "all"
+        self._slicer = Slicer(self.camera, usual if self.audit == "auto" else self.audit)
         self._block: list[np.ndarray] = []
         self._block_number = self._block_began = 0
         self._expired = -np.inf
@@ -69,14 +68,14 @@ class Store(Sink):
         self._lock = threading.Condition()  # over the spans, and what waits to be committed
         self._events: list[Event] = []
         self._sightings: list[Sightings] = []
-        self._pictures: list[Strip | tuple[None, float, float, bytes]] = []
+        self._pictures: list[Strip] = []
         self._failure: BaseException | None = None
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._keep_committing, name="pipeline store", daemon=True)
         self._thread.start()
 
     def process(self, packet: Packet) -> None:
-        pictures = self._pictures_of(packet)
+        pictures = self._slicer.add(packet)
         with self._lock:
             self._lock.wait_for(lambda: len(self._sightings) < MOST_WAITING or self._failure)
             self._events += packet.events
@@ -88,7 +87,7 @@ class Store(Sink):
             raise self._failure
 
     def finish(self) -> Iterable[Event]:
-        strips = self._slicer.cut() if self._slicer else []
+        strips = self._slicer.cut()
         with self._lock:
             self._pictures += strips
             self._spans.close()
@@ -101,21 +100,6 @@ class Store(Sink):
         self._database.close()
         if self._failure:
             raise self._failure
-
-    def _pictures_of(self, packet: Packet) -> list[Strip | tuple[None, float, float, bytes]]:
-        if packet.picture is None:
-            return []
-        pictures: list[Strip | tuple[None, float, float, bytes]] = []
-        if not self._has_scene and self.audit != "none":
-            self._has_scene, jpeg = (
-                True,
-                cv2.imencode(".jpg", packet.picture.bgr(), [cv2.IMWRITE_JPEG_QUALITY, 80]),
-            )
-            pictures.append((None, packet.seconds, packet.seconds, jpeg[1].tobytes()))
-        if self._slicer:
-            resting = self._sampling and packet.seconds % SAMPLE_EVERY >= SAMPLE_SECONDS
-            pictures += self._slicer.cut() if resting else self._slicer.add(packet.picture, packet.seconds)
-        return pictures
 
     def _keep_committing(self) -> None:
         try:

@@ -7,30 +7,48 @@ import numpy as np
 
 from models.letterbox import colour_transform, to_colour
 from pipeline.config.camera import Camera
+from pipeline.packet import Packet
 from pipeline.picture import Picture
 
 ROWS_A_SECOND, STRIP_SECONDS = 25, 10
+SAMPLE_SECONDS, SAMPLE_EVERY = 60, 900
 WIDEST, QUALITY = 400, 70
 
 
 class Strip(NamedTuple):
-    line: str
+    line: str | None  # None for the scene: the whole of the first frame
     since: float
     until: float
     jpeg: bytes
 
 
 class Slicer:
-    def __init__(self, camera: Camera) -> None:
+    def __init__(self, camera: Camera, amount: str) -> None:
+        """`amount` is all, sample or none."""
+        self._amount, self._has_scene = amount, False
         points = {name: _spread_along(np.array(line.points)) for name, line in camera.lines.items()}
         ends = np.cumsum([0, *map(len, points.values())])
         self._columns = {name: slice(*ends[place : place + 2]) for place, name in enumerate(points)}
-        self._shares = (np.concatenate([*points.values()]) / camera.size).clip(0, 0.99999)
+        self._shares = (np.concatenate([np.empty((0, 2)), *points.values()]) / camera.size).clip(0, 0.99999)
         self._pixels: dict[tuple[int, ...], tuple[np.ndarray, np.ndarray]] = {}
         self._rows: list[list[np.ndarray]] = []
         self._first = 0
 
-    def add(self, picture: Picture, seconds: float) -> list[Strip]:
+    def add(self, packet: Packet) -> list[Strip]:
+        """The pictures that this packet completes."""
+        if packet.picture is None or self._amount == "none":
+            return self.cut()
+        strips, seconds = [], packet.seconds
+        if not self._has_scene:
+            self._has_scene, jpeg = (
+                True,
+                cv2.imencode(".jpg", packet.picture.bgr(), [cv2.IMWRITE_JPEG_QUALITY, 80]),
+            )
+            strips.append(Strip(None, seconds, seconds, jpeg[1].tobytes()))
+        resting = not self._columns or (self._amount == "sample" and seconds % SAMPLE_EVERY >= SAMPLE_SECONDS)
+        return strips + (self.cut() if resting else self._slice(packet.picture, seconds))
+
+    def _slice(self, picture: Picture, seconds: float) -> list[Strip]:
         """A frame fills the rows up to its own time, so that time runs evenly down a strip."""
         row = round(seconds * ROWS_A_SECOND)
         if not self._rows:

@@ -1,0 +1,171 @@
+"""Finds a camera's video files, and looks into each."""
+
+import glob
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import Literal
+
+from msgspec.structs import replace
+
+from pipeline import secrets
+from pipeline.context import Context, Feed, Part
+from pipeline.errors import ConfigError, PipelineError
+from pipeline.graph import Node
+from pipeline.stage import Source
+
+VIDEOS = {
+    *(
+        ".mp4",
+        ".m4v",
+        ".mov",
+        ".mkv",
+        ".webm",
+        ".avi",
+        ".mpg",
+        ".mpeg",
+        ".ts",
+        ".mts",
+        ".m2ts",
+        ".wmv",
+        ".asf",
+    ),
+    *(".flv", ".3gp", ".dav", ".h264", ".264", ".h265", ".265", ".hevc", ".ivf", ".ogv", ".mxf", ".vob"),
+}
+# FFmpeg would open these as videos. The last two are small copies that action cameras keep beside their files.
+NOT_VIDEOS = {
+    ".jpg",
+    ".jpeg",
+    ".png",
+    ".bmp",
+    ".gif",
+    ".tif",
+    ".tiff",
+    ".webp",
+    ".heic",
+    ".txt",
+    ".nfo",
+    ".thm",
+    ".lrv",
+    ".lrf",
+}
+HIDDEN_FOLDERS = {"$recycle.bin", "system volume information", "__macosx", "@eadir"}
+LISTS = {".txt", ".list"}
+Status = Literal["analysed", "damaged", "failed", "duplicate", "skipped", "waiting"]
+
+
+@dataclass(eq=False)
+class File:
+    camera: str
+    address: str
+    name: str  # as shown: within the source's folder, and without a password
+    status: Status = "waiting"
+    detail: str = ""
+    feed: Feed = field(default_factory=Feed)
+    parts: list[Part] = field(default_factory=list)
+    start: float | None = None  # Unix time, once it has its place in a recording
+    seconds: float | None = None  # that were read
+    frames: int = 0
+
+    def settle(self, status: Status, detail: str) -> None:
+        self.status, self.detail = status, detail
+
+
+def find_files(context: Context) -> list[File]:
+    """In the order of their names' numbers."""
+    camera, at = context.camera, ("cameras", context.camera.name, "source")
+    path = context.folder / Path(camera.source).expanduser()
+    if "://" in camera.source:
+        addresses = [camera.source]
+    elif path.is_file() and path.suffix.lower() in LISTS:
+        addresses = _listed(path)
+    else:
+        pattern = str(Path(glob.escape(str(context.folder))) / Path(camera.source).expanduser())
+        roots = [path] if path.exists() else map(Path, glob.iglob(pattern, recursive=True))  # noqa: PTH207 (absolute)
+        addresses = list({str(found) for root in roots for found in _under(root, context.out.resolve())})
+    if not addresses:
+        raise ConfigError(f"the source of camera '{camera.name}' holds no files: {path}", at)
+    paths = [Path(address) for address in addresses if "://" not in address]
+    top = Path(os.path.commonpath([path.parent for path in paths])) if paths else Path()
+    files = [
+        File(
+            camera.name, address, secrets.redact(address) if "://" in address else _shown(Path(address), top)
+        )
+        for address in addresses
+    ]
+    return sorted(
+        files, key=lambda file: (re.sub(r"\d+", lambda n: n[0].zfill(20), file.name.lower()), file.name)
+    )
+
+
+def source_for(node: Node, context: Context, address: str, feed: Feed) -> Source:
+    """The camera's source stage, on one file. Each file has a core, so its decoder has one thread."""
+    source = node.instance(context.camera.name)
+    assert isinstance(source, Source)
+    start = (
+        context.camera.start if "%" in (context.camera.start or "") else None
+    )  # a time is the first file's alone
+    camera = context.camera.model_copy(update={"source": address, "start": start})
+    source.context = replace(context, camera=camera, feed=feed, cpus=1)
+    return source
+
+
+def look_into(file: File, node: Node, part_seconds: float) -> None:
+    suffix = PurePosixPath(file.name.lower().split("?")[0]).suffix
+    if "://" not in file.address and any(part.startswith(".") for part in Path(file.name).parts):
+        return file.settle("skipped", "it is hidden")
+    if suffix in NOT_VIDEOS:
+        return file.settle("skipped", "it is not a recording")
+    source = source_for(node, node.contexts[file.camera], file.address, Feed())
+    try:
+        if (
+            "://" not in file.address
+            and Path(file.address).is_file()
+            and not Path(file.address).stat().st_size
+        ):
+            raise PipelineError("it is empty")
+        file.feed = source.probe()
+        if file.feed.live:
+            raise PipelineError("it is a live stream, or cannot be reached")
+        file.parts = source.parts(part_seconds)
+    except PipelineError as error:
+        cause = str(error).rpartition(f"cannot read {secrets.redact(file.address)}: ")[2]
+        if suffix in VIDEOS or "://" in file.address or isinstance(error, ConfigError):
+            return file.settle("failed", cause)
+        file.settle("skipped", "it is not a video")
+    return None
+
+
+def _shown(path: Path, top: Path) -> str:
+    return path.relative_to(top).as_posix().encode(errors="replace").decode()
+
+
+def _under(root: Path, out: Path) -> Iterator[Path]:
+    if root.resolve().is_relative_to(out):
+        return
+    if not root.is_dir():
+        yield root
+        return
+    try:
+        paths = list(root.iterdir())
+    except OSError as error:
+        raise ConfigError(f"cannot read the folder {root}: {error.strerror}") from None
+    for path in paths:
+        hidden = path.name.startswith(".") or path.name.lower() in HIDDEN_FOLDERS
+        looping = path.is_symlink() and root.resolve().is_relative_to(path.resolve())
+        if not (path.is_dir() and (hidden or looping)):
+            yield from _under(path, out)
+
+
+def _listed(path: Path) -> list[str]:
+    """A path or URL on each line."""
+    try:
+        lines = [line.strip().strip('"') for line in path.read_text("utf-8-sig").splitlines()]
+    except (OSError, UnicodeDecodeError):
+        raise ConfigError(f"cannot read {path} as UTF-8 text") from None
+    lines = [line for line in dict.fromkeys(lines) if line and not line.startswith("#")]
+    for line in lines:
+        secrets.remember(line)
+    return [line if "://" in line else str(path.parent / Path(line).expanduser()) for line in lines]

@@ -1,0 +1,100 @@
+"""Cuts each camera's graph in two: what looks at pictures, and what follows from the detections."""
+
+import dataclasses
+import hashlib
+import importlib.metadata
+from typing import NamedTuple
+
+import msgspec
+
+from pipeline.config.config import Config, StageEntry, Wiring
+from pipeline.errors import ConfigError
+from pipeline.fingerprint import fingerprint
+from pipeline.graph import Graph, Node
+from pipeline.stage import SharedStage, Sink
+
+
+class Halves(NamedTuple):
+    head: list[Node]  # from the source on
+    cut: list[Node]  # those of the head that the tail reads
+    tail: list[Node]
+    left_out: list[Node]  # sinks that need the pictures
+    detection: str  # differs if the head's results might
+    analysis: str  # and if the tail's might
+
+
+def with_store(config: Config) -> Config:
+    """A batch gathers its results in the store, whether or not the config lists it."""
+    stores = [stage.wiring.cameras or config.cameras for stage in config.stages if stage.type == "store"]
+    if not (unstored := [name for name in config.cameras if not any(name in names for names in stores)]):
+        return config
+    store = StageEntry(
+        "store",
+        "batch store" if stores else "store",
+        Wiring.model_validate({"cameras": unstored}),
+        {},
+        ("stages",),
+    )
+    return dataclasses.replace(config, stages=(*config.stages, store))
+
+
+def halves_of(graph: Graph, camera: str) -> Halves:
+    nodes = graph.of(camera)
+    finders = [
+        node for node in nodes if "detections" in node.stage.gives or issubclass(node.stage, SharedStage)
+    ]
+    head = [
+        node for node in nodes if any(node is finder or node in finder.above(camera) for finder in finders)
+    ]
+    if (
+        not finders
+        or "picture" not in nodes[0].stage.gives
+        or any("tracks" in node.stage.gives for node in head)
+    ):
+        problem = f"a batch needs 'decode', then the detectors, and then tracking, for camera '{camera}'"
+        raise ConfigError(graph.config.locate(problem, ("cameras", camera)))
+    left_out = [
+        n for n in nodes if n not in head and issubclass(n.stage, Sink) and "picture" in n.stage.needs
+    ]
+    tail = [node for node in nodes if node not in head + left_out]
+    cut = tail[0].parents[camera]
+    for node in tail:
+        read = [parent for parent in node.parents[camera] if parent in head]
+        with graph.blaming(node.entry):
+            if "picture" in node.stage.needs:
+                raise ConfigError(f"in a batch, '{node.name}' has no pictures: put it above 'nms'")
+            if read and set(read) != set(cut):
+                raise ConfigError(
+                    f"in a batch, '{node.name}' must read the same detections as '{tail[0].name}'"
+                )
+    keys = graph.config.cameras[camera]
+    # A stage of the user's may read any of the camera's keys.
+    own = any(":" in node.entry.type for node in head)
+    seen = keys.model_dump(
+        mode="json", include=None if own else {"fps", "ignore", "anchor"}, exclude={"source"}
+    )
+    detection = digest(
+        _describe(head, camera), [n.name for n in cut], seen, keys.size if keys.ignore else None
+    )
+    whole = (
+        keys.model_dump(mode="json", exclude={"source"}),
+        str(graph.config.timezone),
+        graph.config.report.model_dump(),
+    )
+    return Halves(head, cut, tail, left_out, detection, digest(detection, _describe(tail, camera), whole))
+
+
+def digest(*values: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(values, enc_hook=repr, order="deterministic")).hexdigest()[:32]
+
+
+def _describe(nodes: list[Node], camera: str) -> list[object]:
+    described: list[object] = [importlib.metadata.version("yolo-pipeline")]
+    for node in nodes:
+        context, file = node.contexts[camera], node.entry.type.rpartition(":")[0]
+        code = fingerprint([context.folder / file]) if (context.folder / file).is_file() else ""
+        parents = [parent.name for parent in node.parents[camera]]
+        described.append(
+            (node.entry.type, node.instance(camera).identity(), code, parents, context.asks, context.facts)
+        )
+    return described

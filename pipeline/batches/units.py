@@ -1,0 +1,127 @@
+"""A unit of work: detection over one part of a file. It is the same on this machine and on a cluster."""
+
+import itertools
+import threading
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from pipeline.batches.files import source_for
+from pipeline.batches.halves import halves_of
+from pipeline.config.config import Config
+from pipeline.context import Feed
+from pipeline.engine import messages
+from pipeline.engine.inline import Inline
+from pipeline.errors import PipelineError
+from pipeline.graph import Graph
+from pipeline.packet import Packet
+from pipeline.picture import Picture
+from pipeline.preparation import prepare_models
+from pipeline.store.slices import Slicer, Strip
+
+FRAMES_A_CHUNK = 500
+Samples = Mapping[str, list[tuple[str, Feed]]]  # by camera: a few files to check an engine on
+
+
+class Unit(NamedTuple):
+    camera: str
+    address: str
+    feed: Feed  # with the part
+    detects: bool
+    audit: str  # the store's option, or "none" if the pictures are not needed
+
+
+class Outcome(msgspec.Struct):
+    """Its seconds are from the part's first frame."""
+
+    frames: int
+    end: float
+    damage: str
+    engines: dict[str, dict[str, str]]
+
+
+class Detected(Outcome):
+    chunks: list[bytes]
+
+    def packets(self) -> Iterator[list[Packet]]:
+        decoder = messages.decoder(None, list[Packet])
+        return (decoder.decode(zlib.decompress(chunk)) for chunk in self.chunks)
+
+
+class Done(NamedTuple):
+    detected: bytes | None = None
+    strips: bytes | None = None
+    failure: str = ""
+
+
+class Detecting:
+    """Loads the models once. `do` may be called from several threads."""
+
+    def __init__(self, config: Config, samples: Samples, cpus: int | None = None) -> None:
+        self._graph = graph = Graph(config, cpus=cpus)
+        self._halves = {camera: halves_of(graph, camera) for camera in config.cameras}
+        self.stopping = threading.Event()
+        for node in graph.nodes:
+            for camera, context in node.contexts.items():
+                node.contexts[camera] = replace(context, feed=next((f for _, f in samples[camera]), Feed()))
+
+        def sample(camera: str, count: int) -> Iterator[Picture]:
+            node = graph.source(camera)
+            for address, feed in samples[camera]:
+                yield from source_for(node, node.contexts[camera], address, feed).sample(
+                    -(-count // len(samples[camera]))
+                )
+
+        self._models, self.engines = prepare_models(graph, sample)
+        for node in {node for halves in self._halves.values() for node in halves.head}:
+            with graph.blaming(node.entry):
+                (self._models.get(node.index) or node.instance(next(iter(node.contexts)))).warm_up()
+        for model in self._models.values():
+            model.start()
+
+    def do(self, unit: Unit, advance: Callable[[float], None] = lambda _seconds: None) -> Done:
+        try:
+            return self._do(unit, advance)
+        except PipelineError as error:
+            return Done(failure=str(error))
+
+    def close(self) -> None:
+        for model in self._models.values():
+            model.close()
+
+    def _do(self, unit: Unit, advance: Callable[[float], None]) -> Done:
+        (first, *stages), cut = self._halves[unit.camera][:2]
+        source = source_for(first, first.contexts[unit.camera], unit.address, unit.feed)
+        assert unit.feed.size is not None
+        slicer = Slicer(source.camera.on(unit.feed.size), unit.audit)
+        contexts = {node: replace(node.contexts[unit.camera], feed=unit.feed) for node in stages}
+        strips: list[Strip] = []
+        chunks, waiting, frames, lost, latest = list[bytes](), list[Packet](), 0, 0.0, None
+        with Inline(contexts, [first], cut, self._models) as inline:
+            inline.callback(source.close)
+            source.start()
+            packets = (reading.packet for reading in source.read() if reading is not None)
+            while some := list(itertools.islice(packets, 1)):
+                if self.stopping.is_set():
+                    raise PipelineError("it was stopped")
+                for packet in some:
+                    strips += slicer.add(packet)
+                    frames += not packet.closing
+                    lost += sum(
+                        event["until"] - event["seconds"] for event in packet.events if event["type"] == "gap"
+                    )
+                advance(some[-1].seconds - (latest.seconds if latest else 0))
+                latest = some[-1]
+                if unit.detects:
+                    waiting += (packet.replace(picture=None, input=None) for packet in inline.take(some))
+                    if len(waiting) >= FRAMES_A_CHUNK:
+                        chunks, waiting = [*chunks, zlib.compress(messages.encode(waiting), 1)], []
+        chunks.append(zlib.compress(messages.encode(waiting), 1))
+        detected = Detected(frames, source.tally.seconds + lost, source.tally.damage, self.engines, chunks)
+        return Done(
+            msgspec.msgpack.encode(detected) if unit.detects else None,
+            msgspec.msgpack.encode(strips + slicer.cut()) if unit.audit != "none" else None,
+        )

@@ -1,0 +1,253 @@
+import json
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import pipeline
+from tests.support import cards, cluster, road, stored, web
+from tests.support.rtsp import wait_for
+
+# Vehicles are on the line at three of the cuts, which come every four seconds.
+TRAFFIC = [
+    (*road.TRAFFIC[n % 5][:2], 1.0 + 1.5 * n - 0.5 * (n % 3 == 0), road.TRAFFIC[n % 5][3]) for n in range(12)
+]
+START, NAMES = "2027-01-04 08:00:00", [f"cam_20270104_0800{4 * n:02}.mp4" for n in range(5)]
+CAMERA = {
+    "lines": {"gate": road.LINE, "top": [[10, 60], [310, 60]], "low": [[10, 150], [310, 150]]},
+    "legs": {"north": {"line": "top", "inbound": "forward"}, "south": {"line": "low", "inbound": "backward"}},
+}
+SLOW = """
+import time, pipeline
+class Slow(pipeline.Stage):
+    def process(self, packet):
+        time.sleep(0.01)
+        return packet
+"""
+
+
+@pytest.fixture(scope="module")
+def long(tmp_path_factory):
+    return road.write_clip(tmp_path_factory.mktemp("long") / "long.mp4", TRAFFIC, 20, sc_threshold="0")
+
+
+@pytest.fixture(scope="module")
+def config(model):
+    return lambda source, **keys: (
+        road.config(source, model, "movements", camera=CAMERA | keys) | {"timezone": "UTC"}
+    )
+
+
+@pytest.fixture(scope="module")
+def whole(long, config, tmp_path_factory):
+    out, job = tmp_path_factory.mktemp("whole"), config(long, start=START)
+    summary = pipeline.run(job | {"stages": [*job["stages"], "store"]}, out=out)
+    assert sum(movement.count for movement in summary.cameras["road"].movements) == len(TRAFFIC)
+    return cards.events(out)
+
+
+def done(config, **options):
+    job = pipeline.Batch(config, out="out", **options)
+    try:
+        job.wait()
+    except pipeline.RunError:
+        assert not job.summary.complete
+    return job
+
+
+def statuses(job):
+    return {file.name: file.status for file in job.summary.files}
+
+
+def slow_config(config):
+    Path("mine.py").write_text(SLOW)
+    config["stages"].insert(1, "mine.py:Slow")
+    Path("a.yaml").write_text(json.dumps(config))
+
+
+def test_five_files_give_what_the_whole_does(long, config, whole, no_leaks):
+    job = done(config(cards.cut(long, "card/DCIM", NAMES, 4).split("/")[0]))
+    assert (cards.events("out"), job.summary.complete, job.summary.cameras["road"].frames) == (
+        whole,
+        True,
+        500,
+    )
+    assert [file.start for file in job.summary.files] == [
+        f"2027-01-04T08:00:{4 * n:02}+00:00" for n in range(5)
+    ]
+    assert sum(count.count for count in job.summary.cameras["road"].counts) == 3 * len(TRAFFIC)
+
+
+def test_files_without_times_follow_on_from_the_cameras_start_in_the_order_of_their_numbers(
+    long, config, whole
+):
+    cards.cut(long, "card", [f"part {number}.mkv" for number in (8, 9, 10, 11, 12)], 4)
+    done(config("card/*.mkv", start=START))
+    assert cards.events("out") == whole
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("a.mp4", {}), ("a.mkv", {}), ("a.mp4", {"x264-params": "open-gop=1:bframes=3:b-adapt=0"})],
+)
+def test_a_file_split_internally_gives_what_the_whole_does(config, name, options):
+    job = config(road.write_clip(name, TRAFFIC, 10, **options))
+    job["stages"] += ["store", "mot"]
+    pipeline.run(job, out="whole")
+    batch = done(job, part_seconds=1.5)
+    assert (batch.progress.units, batch.summary.errors) == (7, [])
+    assert cards.events("out") == cards.events("whole") != []
+    assert next(Path("out").glob("road.a.*.mot.txt")).read_text() == Path("whole/road.mot.txt").read_text()
+
+
+def test_only_what_is_missing_or_changed_is_done_again(long, config, whole):
+    cards.cut(long, "card", NAMES, 4)
+    Path("card", NAMES[2]).rename("later.mp4")
+    first = done(config("card"))
+    assert first.progress.units == 4
+    assert f"4 s are missing between {NAMES[1]} and {NAMES[3]}" in first.summary.notes[0]
+    Path("later.mp4").rename(Path("card", NAMES[2]))
+    added = done(config("card"))
+    assert (added.progress.units, cards.events("out")) == (1, whole)
+    size = Path("out/results.db").read_bytes()
+    again = done(config("card"))
+    assert (again.progress.units, again.summary.cameras, Path("out/results.db").read_bytes()) == (
+        0,
+        added.summary.cameras,
+        size,
+    )
+
+    moved = done(
+        config("card", lines={"gate": [[10, 120], [100, 120]]}, legs={})
+        | {"stages": config("")["stages"][:-1]}
+    )
+    assert (moved.progress.units, road.counts(moved.summary)) == (0, {("forward", "car"): 5})
+    assert pipeline.report("out")[0].read_text().count("data:image/jpeg") == 2
+    assert done(config("card"), settings={"detector.classes": ["car"]}).progress.units == 5
+    assert (done(config("card")).progress.units, cards.events("out")) == (0, whole)
+
+
+def test_another_model_under_the_same_name_is_run_again(clip, model):
+    config = road.config(clip, shutil.copy(model, "best.onnx"))
+    assert done(config).progress.units == 1
+    Path("best.onnx").write_bytes(Path("best.onnx").read_bytes() + b"\x32\x01a")
+    assert done(config).progress.units == 1
+
+
+def test_overlaps_copies_and_files_that_are_no_use_are_each_accounted_for(long, config, whole, cli):
+    cards.cut(long, "card", [NAMES[0], "rest.mp4"], 12)
+    cards.cut(long, "other", ["first.mp4", "é 20270104_080008.MP4"], 8)
+    shutil.move("other/é 20270104_080008.MP4", "card")
+    Path("card/rest.mp4").unlink()
+    shutil.copy(Path("card", NAMES[0]), "card/copy (1).mp4")
+    shutil.copy("other/first.mp4", "card/ch2_20270104_080001.mp4")
+    road.write_clip("cut.mp4", muxing={"movflags": "faststart"}, crf="0")
+    Path("card/20270104_090000.mp4").write_bytes(Path("cut.mp4").read_bytes()[:-4000])
+    for name, contents in {
+        "empty.avi": b"",
+        "no index.mp4": long.read_bytes()[:2000],
+        ".DS_Store": b"x",
+        "._a.mp4": b"x",
+        "notes.txt": b"rain\n" * 99,
+        "log.xml": b"<a/>",
+    }.items():
+        Path("card", name).write_bytes(contents)
+    Path("a.yaml").write_text(json.dumps(config("card")))
+    result = cli("batch", "a.yaml", "--out", "card/out", "--json")
+    summary = json.loads(result.stdout)
+    assert {file["name"]: file["status"] for file in summary["files"]} == {
+        **dict.fromkeys([NAMES[0], "é 20270104_080008.MP4"], "analysed"),
+        **dict.fromkeys(["empty.avi", "no index.mp4", "ch2_20270104_080001.mp4"], "failed"),
+        **dict.fromkeys([".DS_Store", "._a.mp4", "notes.txt", "log.xml"], "skipped"),
+        "copy (1).mp4": "duplicate",
+        "20270104_090000.mp4": "damaged",
+    }
+    assert result.returncode == 1
+    for cause in (
+        "empty.avi: it is empty",
+        "no index.mp4: it is not a video, or its header",
+        "090000.mp4: the video is cut short",
+        "lies within",
+    ):
+        assert cause in result.stderr
+    assert "the first 4 s of é 20270104_080008.MP4 are left out" in summary["notes"][0]
+    assert [event for event in cards.events("card/out") if event[2] < whole[0][2] + 100] == whole
+    assert len(json.loads(cli("batch", "a.yaml", "--out", "card/out", "--json").stdout)["files"]) == len(
+        summary["files"]
+    )
+
+
+def test_files_without_clock_times_are_studied_apart(long, config):
+    job = done(config(cards.cut(long, "card", ["a.mp4", "b.mp4"], 10)))
+    assert "2 files have no clock time" in job.summary.notes[0]
+    pipeline.report("out")
+    assert [row["camera"] for row in stored.table("coverage", "out")] == ["road (a.mp4)", "road (b.mp4)"]
+
+
+def test_a_list_of_urls_is_read_without_showing_its_password(long, config, whole):
+    with web.serving(cards.cut(long, "card", NAMES, 4)) as url:
+        url = url.replace("://", "://me:hunter2@")
+        Path("files.txt").write_text("".join(f"{url}/{name}\r\n" for name in [*NAMES, "gone.mp4"]))
+        job = done(config("files.txt"))
+    assert (cards.events("out"), list(statuses(job).values())) == (whole, ["analysed"] * 5 + ["failed"])
+    assert not any(b"hunter2" in path.read_bytes() for path in Path("out").rglob("*.*"))
+
+
+def test_a_batch_that_is_killed_again_and_again_ends_with_the_same_results(long, config, whole):
+    slow_config(config(cards.cut(long, "card", NAMES, 4)))
+    command = [sys.executable, "-m", "pipeline", "batch", "a.yaml", "--out", "out", "--part", "1"]
+    random = np.random.default_rng(0)
+    for units in (2, 9, 20):
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+            wait_for(lambda units=units: len(list(Path("out").glob("detections/*.boxes"))) >= units)
+            time.sleep(random.uniform(0, 0.2))
+            process.kill()
+    assert subprocess.run(command).returncode == 0
+    assert cards.events("out") == whole
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"cameras": {"road": {"source": "nothing/*.mp4"}}}, "holds no files"),
+        (
+            {"stages": ["decode"], "cameras": {"road": {"source": "."}}},
+            "a batch needs 'decode', then the detectors",
+        ),
+        ({}, "are of 2 sizes: give the 'size'"),
+    ],
+)
+def test_a_batch_that_cannot_be_right_is_refused(model, change, message):
+    for scale in (1, 2):
+        road.write_clip(f"{scale}.mp4", seconds=0.2, scale=scale)
+    with pytest.raises(pipeline.ConfigError, match=message):
+        pipeline.batch(road.config(".", model) | change, out="out")
+
+
+def test_ray_gives_the_local_results_though_its_workers_are_killed(long, config, whole):
+    pytest.importorskip("ray")
+    if not cluster.possible():
+        pytest.skip("network namespaces need iproute2 and root")
+    slow_config(config(cards.cut(long, "card", NAMES, 4)))
+    with cluster.Cluster() as ray:
+        arguments = (
+            "-m",
+            "pipeline",
+            "batch",
+            "a.yaml",
+            "--out",
+            "out",
+            "--part",
+            "1",
+            "--ray",
+            cluster.ADDRESS,
+        )
+        with subprocess.Popen(ray.command(cluster.HEAD, sys.executable, *arguments)) as process:
+            for units in (1, 8):
+                wait_for(lambda units=units: len(list(Path("out").glob("detections/*.boxes"))) >= units, 120)
+                assert ray.kill_a_busy_worker()
+    assert (process.returncode, cards.events("out")) == (0, whole)
