@@ -95,6 +95,7 @@ class Recording:
             failure = ""
             since, until = self._part.since, self._part.until
             if since is not None and stream.time_base:
+                timeline.origin = since
                 container.seek(round(since / stream.time_base), stream=stream)
             packets = container.demux()
             while True:

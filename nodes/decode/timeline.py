@@ -25,6 +25,7 @@ class Timeline:
         self._stamp: float | None = None  # the latest frame's own
         self._offset: float | None = None  # from stamps to seconds
         self.arrived: float | None = None
+        self.origin: float | None = None  # the stamp that is second 0, if not the first frame's
         self._unstamped = 0
         self._unobserved = self.damaged_seconds = 0.0
         self._outage: str | None = None
@@ -107,5 +108,7 @@ class Timeline:
                 return latest + 1e-3
             if step > 0 and (waited is None or step < waited + JUMP_SECONDS + 2 * self.step):
                 return stamp + self._offset
+        if self.seconds is None and self.origin is not None:
+            expected = max(0.0, stamp - self.origin)
         self._offset = expected - stamp
         return expected

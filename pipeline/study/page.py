@@ -17,6 +17,7 @@ from pipeline.study.chapter import Chapter
 from pipeline.study.table import Table, blanked
 
 MOST_ROWS, MOST_COLUMNS = 100, 8  # of a table on the page; the spreadsheets have all
+MOST_CHAPTERS = 40
 MOST_AUDITS, AUDITS_A_LINE = 64, 3
 COLOURS = ["#00e5ff", "#ff9100", "#76ff03", "#ff4fd8", "#b388ff", "#ff5252", "#ffffff"]
 
@@ -27,16 +28,23 @@ def render(chapters: Sequence[Chapter], notes: Sequence[str]) -> str:
     template = environment.from_string(
         (importlib.resources.files(__package__) / "page.html").read_text("utf-8")
     )
-    lines = sum(len(chapter.survey.places("crossing")) for chapter in chapters)
+    lines = sum(len(chapter.survey.places("crossing")) for chapter in chapters[:MOST_CHAPTERS])
     audits = int(np.clip(MOST_AUDITS // max(lines, 1), 1, AUDITS_A_LINE))
     return template.render(
-        views=[View(chapter, audits) for chapter in chapters],
+        views=[View(chapter, audits) for chapter in chapters[:MOST_CHAPTERS]],
+        overview=Table("", ["camera", "from", "observed seconds", "crossings"], [_line(c) for c in chapters]),
         notes=notes,
         made=datetime.date.today(),
         most_rows=MOST_ROWS,
         arrow=arrow,
         plot=(diagrams.WIDTH, diagrams.HEIGHT),
     )
+
+
+def _line(chapter: Chapter) -> tuple[object, ...]:
+    survey, crossings = chapter.survey, chapter.flows["crossing"].values()
+    total = sum(int(flow.of(flow.by_class).sum()) for flow in crossings) if crossings else None
+    return survey.name, survey.label(survey.spans()[0, 0]), round(chapter.observed.sum()), total
 
 
 def _cell(value: object) -> str:

@@ -21,6 +21,8 @@ from pipeline.study.survey import surveys
 from pipeline.study.table import Table, joined
 from pipeline.study.workbook import write_xlsx
 
+MOST_WARNINGS = 10
+
 log = logging.getLogger("pipeline")
 
 
@@ -50,8 +52,11 @@ def report(
                 chapter.manual = table
         volumes, notes = utdf.volume_file(counted)
         notes += _unmatched(options, {label for analysis in analyses for label in analysis.classes})
-        for note in [*notes, *(f"{c.survey.name}: {note}" for c in chapters for note in c.cautions)]:
+        cautions = [*notes, *(f"{c.survey.name}: {note}" for c in chapters for note in c.cautions)]
+        for note in cautions[:MOST_WARNINGS]:
             log.warning("%s", note)
+        if len(cautions) > MOST_WARNINGS:
+            log.warning("... and %d more such notes", len(cautions) - MOST_WARNINGS)
         try:
             with cache.writing(folder / "report.html") as draft:
                 draft.write_text(page.render(chapters, notes).lstrip(), "utf-8")

@@ -1,5 +1,9 @@
 """Real clips and weights, from the folder that PIPELINE_TEST_DATA names."""
 
+import json
+import shutil
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -7,6 +11,21 @@ import pipeline
 from benchmarks import truth
 from benchmarks.setting import counting_job, crossings
 from models.boxes import iou
+
+ODD = [
+    ("anamorphic_mpeg1.mpg", None, 36, (501, 288), 1.5),
+    ("fragmented.mp4", None, 30, (1080, 720), 1.0),
+    ("full-range_bt709.mp4", None, 30, (1280, 720), 1.0),
+    ("interlaced.h264", 25, 250, (320, 240), 10),
+    ("mjpeg.avi", None, 3, (160, 120), 0.3),
+    ("odd-size_161x121.webm", None, 30, (161, 121), 1.0),
+    ("raw_no-timestamps_traffic.h264", 20, 60, (800, 600), 3.0),
+    ("resolution-change_vp9.ivf", None, 500, (640, 360), None),
+    ("rotate180_traffic.mp4", None, 60, (800, 600), 3.0),
+    ("rotate90_iphone.mov", None, 14, (720, 1280), 0.5),
+    ("vfr_audio-first.mov", None, 123, (640, 480), 7.3),
+    ("wrong-fps-header.mkv", None, 30, (1080, 720), 1.0),
+]
 
 
 @pytest.mark.parametrize(
@@ -40,20 +59,7 @@ def test_an_ultralytics_openvino_folder_runs_as_exported(data):
 
 @pytest.mark.parametrize(
     ("name", "fps", "frames", "size", "seconds"),
-    [
-        ("anamorphic_mpeg1.mpg", None, 36, (501, 288), 1.5),
-        ("fragmented.mp4", None, 30, (1080, 720), 1.0),
-        ("full-range_bt709.mp4", None, 30, (1280, 720), 1.0),
-        ("interlaced.h264", 25, 250, (320, 240), 10),
-        ("mjpeg.avi", None, 3, (160, 120), 0.3),
-        ("odd-size_161x121.webm", None, 30, (161, 121), 1.0),
-        ("raw_no-timestamps_traffic.h264", 20, 60, (800, 600), 3.0),
-        ("resolution-change_vp9.ivf", None, 500, (640, 360), None),
-        ("rotate180_traffic.mp4", None, 60, (800, 600), 3.0),
-        ("rotate90_iphone.mov", None, 14, (720, 1280), 0.5),
-        ("vfr_audio-first.mov", None, 123, (640, 480), 7.3),
-        ("wrong-fps-header.mkv", None, 30, (1080, 720), 1.0),
-    ],
+    ODD,
 )
 def test_an_odd_video_gives_its_frames_size_and_length(data, model, name, fps, frames, size, seconds):
     config = road_without_lines(data / "odd-videos" / name, model, fps)
@@ -91,3 +97,26 @@ def test_rotated_and_raw_copies_give_the_tracks_of_their_original(data, weights,
         copy = tracks(f"odd-videos/{name}")
         assert len(copy) == len(original)
         assert all(any(alike(track, other) for other in copy.values()) for track in original.values())
+
+
+def test_a_batch_gives_a_true_account_of_a_card_full_of_odd_files(data, cli):
+    card = Path(shutil.copytree(data / "odd-videos", "card/DCIM 1", copy_function=shutil.copyfile))
+    card.chmod(0o755)
+    (card / "mjpeg.avi").rename(card / "Rue Zoë 2.AVI")
+    (card / "cut off.mkv").write_bytes((card / "wrong-fps-header.mkv").read_bytes()[:-30_000])
+    for name, contents in {"empty.MP4": b"", "._fragmented.mp4": b"\0\5", "notes.docx": b"PK"}.items():
+        (card / name).write_bytes(contents)
+    Path("a.yaml").write_text(
+        "cameras: {a: {source: card}}\nstages: [decode, preprocess, detector, nms, tracker]"
+    )
+    done = cli("batch", "a.yaml", "--json")
+    files = {file["name"]: file for file in json.loads(done.stdout)["files"]}
+    others = {
+        name: files.pop(name)["status"]
+        for name in ("cut off.mkv", "empty.MP4", "._fragmented.mp4", "notes.docx")
+    }
+    assert (done.returncode, list(others.values())) == (1, ["damaged", "failed", "skipped", "skipped"])
+    files["mjpeg.avi"] = files.pop("Rue Zoë 2.AVI")
+    assert {name: (file["status"], file["frames"]) for name, file in files.items()} == {
+        row[0]: ("analysed", row[2]) for row in ODD
+    }
