@@ -28,9 +28,10 @@ TRACK = np.dtype(
         # For the default method.
         ("evidence", np.float64),  # for its being an object
         ("echoes", np.float64),  # the views in which it was an echo of another object
-        ("score", np.float64),  # of late
         ("swerve", np.float64, (2,)),  # the recent errors of its expected centre, in standard deviations
         ("exposed", np.float64),  # seconds for which it has been missed with nothing in front of it
+        ("rest", np.float64, (2,)),  # the place that it has stayed near
+        ("rested", np.float64),  # since this time
         ("parked", np.bool_),
         ("label", np.int64),  # of its last box
         ("cut", np.bool_),  # whether that was at the picture's edge
@@ -57,7 +58,6 @@ SCENE = np.dtype(
         ("frames", np.int64),  # before this one
         ("before", np.float64),  # the time of the last of them
         ("shake", np.float64, (2,)),  # the variance of the picture's own unforeseen movement in a frame
-        ("pan", np.float64, (2,)),  # its pixels a second
     ],
     align=True,
 )

@@ -194,6 +194,28 @@ def test_a_car_that_queues_half_hidden_for_fifty_seconds_is_one_track_and_is_sho
     assert min(map(len, paths(road).values())) > 0.75 * 57 * fps
 
 
+def test_a_hidden_parked_car_keeps_its_place_while_a_whole_queue_moves_off():
+    def scene(t):
+        queue = [thing(100 + 100 * n + 12 * np.clip(t - 6, 0, 6) ** 2, 600) for n in range(6)]
+        return queue + [thing(600, 200)] * (not 5 < t < 13)
+
+    assert len(Road().watch(scene, 15).tracks) == 7
+
+
+def test_parked_cars_keep_their_ids_at_one_frame_in_ten_seconds():
+    road = Road().watch(lambda t: [thing(300, 300), thing(400 + t % 3, 300)], 100, fps=0.1)
+    assert [len(path) for path in paths(road).values()] == [10, 10]
+
+
+def test_a_better_second_outline_of_a_tracked_car_begins_no_track():
+    def scene(t):
+        x = 300 + 60 * t
+        both = [thing(x - 20, 300, width=120, height=70, score=0.85)] * (t > 1)
+        return [thing(x, 300, score=0.7), *both]
+
+    assert Road().watch(scene, 3).tracks == {1}
+
+
 def test_a_long_wait_before_it_is_believed_does_not_lose_where_a_track_came_from():
     def scene(t):
         y = np.interp(t, [0, 1, 20, 22], [480, 540, 540, 700])

@@ -10,26 +10,27 @@ from nodes.tracker.assignment import best_pairs
 from nodes.tracker.kalman import VALUE, VAR_VALUE
 from nodes.tracker.neighbours import touching
 from nodes.tracker.steady import camera, motion
-from nodes.tracker.tracks import copy
 
 # The terms of a gain, which is like the log of the odds that the box is the track's rather than a new object's.
 PERFECT = 6.5
-OVERLAP = 3.6  # times IoU
-CENTRE_MISFIT = 1.4  # times the log of 1 + squared standard deviations / TAILS
-WIDTH_MISFIT = 0.74
-HEIGHT_MISFIT = 4.1
+OVERLAP = 4.6  # times IoU
+CENTRE_MISFIT = 1.5  # times the log of 1 + squared standard deviations / TAILS
+WIDTH_MISFIT = 0.77
+HEIGHT_MISFIT = 2.3
 TAILS = 5.2
-VAGUENESS = 0.66  # times the log of the area in which it could be
-WEAKNESS = 2.2  # for a box under its class's confidence
-FAINTNESS = 2.2  # times what the score lacks of 1
-SCORE_CHANGE = 1.1
-UNPROVEN = 4.1  # for a track that is not yet believed
-MISSED = 1.5  # for one that was missed in the last frame
-MISSED_WEAKNESS = 1.8  # and more if the box is weak too
-EXPOSURE = 0.59  # for each second, up to one, that it has been missed in plain view
-CUT = 1.2  # for a box that the picture's edge cuts, and whose size therefore says less
-CLASS_CHANGE = 0.5
-SECOND_OUTLINE = 3.1
+VAGUENESS = 0.78  # times the log of the area in which it could be, over SHARPEST
+SHARPEST = 0.0025  # of the box's area
+VAGUEST = 8.2  # of that log: however rare the frames, a box in the same place still pairs
+WEAKNESS = 1.8  # for a box under its class's confidence
+CROWDED_WEAKNESS = 1.9  # and more, times its crowding, as it may be a second box on a neighbour
+FAINTNESS = 2.6  # times what the score lacks of 1
+UNPROVEN = 0.65  # for a track that is not yet confirmed
+UNPROVEN_SHARE = 0.26  # of its gain is all that it bids, so it yields to one that is
+MISSED = 1.4  # for one that was missed in the last frame
+MISSED_WEAKNESS = 1.2  # and more if the box is weak too
+ABSENCE = 0.66  # for each second that a moving one has been missed: one box cannot show that it moves alike
+CLASS_CHANGE = 0.78
+SECOND_OUTLINE = 3.2
 
 
 @kernel
@@ -48,15 +49,16 @@ def associate(
     for place in range(len(tracks)):
         motion.reach(tracks[place].motion, shake, expected[place])
     pairs = touching(expected, boxes)
-    row_of = _pair(tracks, pairs, expected, boxes, sightings, measured, shake)
+    row_of = _pair(tracks, scene, pairs, expected, boxes, sightings, measured, shake)
     if camera.follow(tracks, scene, row_of, sightings, measured, seconds):
-        row_of = _pair(tracks, pairs, expected, boxes, sightings, measured, (0.0, 0.0))
+        row_of = _pair(tracks, scene, pairs, expected, boxes, sightings, measured, (0.0, 0.0))
     return row_of
 
 
 @kernel
 def _pair(
     tracks: np.ndarray,
+    scene: np.record,
     pairs: np.ndarray,
     expected: np.ndarray,
     boxes: np.ndarray,
@@ -66,17 +68,14 @@ def _pair(
 ) -> np.ndarray:
     for place in range(len(tracks)):
         motion.outline(tracks[place].motion, expected[place])
-    gains, whole = np.full(len(pairs), 0.0), np.empty(8, np.float64)
-    box = np.empty(4, np.float32)
+    gains = np.full(len(pairs), 0.0)
     for pair in range(len(pairs)):
         place, row = pairs[pair, 0], pairs[pair, 1]
         track, sighting = tracks[place], sightings[row]
         if track.group == sighting.group:
-            copy(measured[row], whole)
-            copy(boxes[row], box)
-            motion.complete(track.motion, sighting.cut, whole, box)
-            gains[pair] = PERFECT + OVERLAP * iou(expected[place], box)
-            gains[pair] -= _misfit(track.motion, whole, shake) + _doubt(track, sighting)
+            gains[pair] = PERFECT + OVERLAP * iou(expected[place], boxes[row])
+            gains[pair] -= _misfit(track.motion, measured[row], shake) + _doubt(track, sighting, scene.before)
+            gains[pair] *= 1.0 if track.id else UNPROVEN_SHARE
     return best_pairs(pairs, gains, len(tracks), len(boxes))
 
 
@@ -88,24 +87,24 @@ def _misfit(state: np.ndarray, measured: np.ndarray, shake: tuple[float, float])
     centre = (measured[0] - state[0, VALUE]) ** 2 / across + (measured[1] - state[1, VALUE]) ** 2 / down
     width = (measured[2] - state[2, VALUE]) ** 2 / (state[2, VAR_VALUE] + measured[6])
     height = (measured[3] - state[3, VALUE]) ** 2 / (state[3, VAR_VALUE] + measured[7])
+    vagueness = math.log(math.sqrt(across * down) / SHARPEST) - measured[2] - measured[3]
     return (
         CENTRE_MISFIT * math.log(1 + centre / TAILS)
         + WIDTH_MISFIT * math.log(1 + width / TAILS)
         + HEIGHT_MISFIT * math.log(1 + height / TAILS)
-        + VAGUENESS * (math.log(across * down / 0.05**4) / 2 - measured[2] - measured[3])
+        + VAGUENESS * min(vagueness, VAGUEST)
     )
 
 
 @kernel
-def _doubt(track: np.record, sighting: np.record) -> float:
+def _doubt(track: np.record, sighting: np.record, before: float) -> float:
     weak, missed = sighting.clarity < 0, track.row < 0
     return (
-        WEAKNESS * weak
+        weak * (WEAKNESS + CROWDED_WEAKNESS * sighting.crowding)
         + FAINTNESS * (1 - sighting.score)
-        + SCORE_CHANGE * abs(sighting.score - track.score)
-        + CUT * (sighting.cut[0] != 0 or sighting.cut[1] != 0)
         + CLASS_CHANGE * (sighting.label != track.label)
-        + UNPROVEN * (not (track.believed or track.id))
-        + missed * (MISSED + MISSED_WEAKNESS * weak + EXPOSURE * min(track.exposed, 1.0))
+        + UNPROVEN * (not track.id)
+        + missed * (MISSED + MISSED_WEAKNESS * weak)
+        + ABSENCE * (before - track.seen) * (not track.parked)
         + SECOND_OUTLINE * (sighting.whole >= 0)
     )

@@ -5,30 +5,30 @@ import math
 import numpy as np
 
 from models.kernel import kernel
-from nodes.tracker.kalman import RATE
 from nodes.tracker.steady import absence, motion
 from nodes.tracker.steady.association import associate
 from nodes.tracker.steady.reunion import reunite
-from nodes.tracker.steady.sightings import appraise
-from nodes.tracker.tracks import add, copy
+from nodes.tracker.steady.sightings import appraise, claim
+from nodes.tracker.tracks import add
 
 PATIENCE = {"lost_seconds": 1.5, "hidden_seconds": 5.0, "parked_seconds": 30.0}
+USUAL_STEP = 0.04  # seconds
 
 # A track is believed once its sightings' evidence adds up to 1.
-EVIDENCE = 0.18  # of a box that barely passes, at 25 frames a second
-CLEAR_EVIDENCE = 1.3  # times its clarity squared
-WEAK_EVIDENCE = 0.095
-CROWDED_EVIDENCE = 0.58  # taken off, times its crowding
-RARITY = 0.99  # the power of the time between frames: sightings far apart each say more
-OPENING_EVIDENCE = 0.68  # in the first frame, where every object is new
-ECHO_SHARE = 0.68  # a track with more echoes than this among its views is not an object
+EVIDENCE = 0.1  # of a box that barely passes, when frames are USUAL_STEP apart
+CLEAR_EVIDENCE = 0.77  # times its clarity squared
+CROWDED_EVIDENCE = 0.39  # taken off, times its crowding
+RARITY = 0.85  # the power of the time between frames: sightings far apart each say more
+OPENING_EVIDENCE = 0.9  # in the first frame, where every object is new
+ECHO_SHARE = 0.49  # a track with more echoes than this among its views
+PROOF = 4.0  # needs this much
 
-PARKED_DOUBT_SECONDS = 1.1
+PARKED_DOUBT_SECONDS = 0.94  # a parked track's place grows no vaguer after this
+STILL_SPEED = 0.1  # box sizes a second
 STANDING_NOVELTY = 0.02  # a queue only repeats the same view
-SCORE_MEMORY = 0.28  # the weight of the latest score
 SMOOTHING = 0.51  # how far the reported box is moved from the detector's to the filter's
-SETTLED_HITS = 4
 HALF_SMOOTHED_STEP = 0.1  # box sizes a frame, at which that is halved
+SETTLED_HITS = 4
 
 
 @kernel
@@ -42,9 +42,8 @@ def step(
     now: float,
 ) -> None:
     scene = scenes[0]
-    known, seconds = tracks[: scene.count], max(now - scene.before, 0.0) if scene.frames else 0.04
+    known, seconds = tracks[: scene.count], max(now - scene.before, 0.0) if scene.frames else USUAL_STEP
     for place in range(len(known)):
-        # A parked track's place grows no vaguer after the first moments.
         if not known[place].parked or now - known[place].seen < PARKED_DOUBT_SECONDS:
             motion.predict(known[place], seconds)
     sightings, measured = appraise(scene, boxes, scores, classes, traits), motion.measure(boxes, scores)
@@ -54,27 +53,17 @@ def step(
         track = known[place]
         track.row = row = row_of[place]
         if row >= 0:
-            copy(boxes[row], track.box)
-            motion.complete(track.motion, sightings[row].cut, measured[row], track.box)
             motion.correct(track, measured[row])
-            track.exposed, track.parked, sightings[row].taken = 0.0, False, True
-    for place in range(len(known)):
-        # A track that took the lesser of two outlines stands for both.
-        row = row_of[place]
-        if row >= 0 and sightings[row].whole >= 0 and not sightings[sightings[row].whole].taken:
-            sightings[row].echo, sightings[sightings[row].whole].taken = (
-                sightings[sightings[row].whole].echo,
-                True,
-            )
+            track.exposed, track.parked = 0.0, False
+    claim(sightings, known)
     for row in range(len(boxes)):
         sighting = sightings[row]
         if sighting.clarity >= 0 and not sighting.taken and sighting.whole < 0:
             track = add(tracks, scene, row, sighting.group, now)
             motion.begin(track.motion, measured[row])
-            track.motion[0, RATE], track.motion[1, RATE] = scene.pan[0], scene.pan[1]
-            track.score, track.evidence = sighting.score, 0.0 if scene.frames else OPENING_EVIDENCE
+            track.evidence = 0.0 if scene.frames else OPENING_EVIDENCE
 
-    worth = math.pow(min(max(seconds / 0.04, 0.5), 5.0), RARITY)
+    worth = math.pow(min(max(seconds / USUAL_STEP, 0.5), 5.0), RARITY)
     for place in range(scene.count):
         track = tracks[place]
         if track.row >= 0:
@@ -86,15 +75,15 @@ def step(
 
 @kernel
 def _weigh(track: np.record, sighting: np.record, worth: float) -> None:
-    track.label, track.cut = sighting.label, sighting.cut[0] != 0 or sighting.cut[1] != 0
-    track.score += SCORE_MEMORY * (sighting.score - track.score)
-    track.novelty = min(max(motion.speed(track.motion) - absence.STILL_SPEED, STANDING_NOVELTY), 1.0)
+    track.label, track.cut = sighting.label, sighting.cut
+    track.novelty = min(max(motion.speed(track.motion) - STILL_SPEED, STANDING_NOVELTY), 1.0)
     if sighting.echo:
         track.echoes += track.novelty
-    else:
-        evidence = WEAK_EVIDENCE if sighting.clarity < 0 else EVIDENCE + CLEAR_EVIDENCE * sighting.clarity**2
+    elif sighting.clarity >= 0:
+        evidence = EVIDENCE + CLEAR_EVIDENCE * sighting.clarity**2
         track.evidence += worth * max(evidence - CROWDED_EVIDENCE * sighting.crowding, 0.0)
-    track.believed = track.evidence >= 1 and track.echoes <= ECHO_SHARE * (track.views + track.novelty)
+    alone = track.echoes <= ECHO_SHARE * (track.views + track.novelty)
+    track.believed = track.evidence >= (1 if alone else PROOF)
 
 
 @kernel

@@ -14,13 +14,14 @@ from nodes.tracker.tracks import copy
 TRIAL_SECONDS = 0.3  # how long a new track that might be a lost one is watched, to learn its velocity
 
 # The terms of a gain; see `association`.
-SAME = 4.8
-COURSE_MISFIT = 0.5  # times the squared standard deviations of place and velocity
-SHAPE_MISFIT = 9.1  # times the squared logarithms of the ratios of the widths and of the heights
-SPREAD = 0.76
-AT_EDGE = 1.9  # for a track that was lost at the picture's edge
+SAME = 7.2
+COURSE_MISFIT = 0.79  # times the squared standard deviations of place and velocity
+SHAPE_MISFIT = 0.49  # and those of width and height
+SPREAD = 0.71  # times the log of the area in which it could be, over that of a fifth of a box each way
+# Standard deviations that are added to the filters' own.
 PLACE_SLACK = 0.17  # box sizes
-SPEED_SLACK = 0.3  # box sizes a second
+SHAPE_SLACK = 0.25  # of the logarithm
+SPEED_SLACK = 0.26  # box sizes a second
 
 
 @kernel
@@ -44,7 +45,7 @@ def reunite(tracks: np.ndarray, now: float) -> None:
     for pair in range(len(pairs)):
         lost, found = tracks[pairs[pair, 0]], tracks[new[pairs[pair, 1]]]
         if lost.group == found.group and lost.seen < found.born:
-            gains[pair] = SAME - AT_EDGE * lost.cut - _misfit(lost.motion, found.motion)
+            gains[pair] = SAME - _misfit(lost.motion, found.motion)
     partners = best_pairs(pairs, gains, len(tracks), count)
     for place in range(len(tracks)):
         if partners[place] >= 0:
@@ -54,13 +55,7 @@ def reunite(tracks: np.ndarray, now: float) -> None:
                 continue
             copy(found.motion, lost.motion)
             copy(found.box, lost.box)
-            lost.row, lost.score, lost.cut, lost.exposed, lost.parked = (
-                found.row,
-                found.score,
-                found.cut,
-                0.0,
-                False,
-            )
+            lost.row, lost.exposed, lost.parked = found.row, 0.0, False
             found.row, found.ended = -1, True
 
 
@@ -75,5 +70,6 @@ def _misfit(lost: np.ndarray, found: np.ndarray) -> float:
         squares = place**2 * of_speed - 2 * place * speed * shared + speed**2 * of_place
         total += COURSE_MISFIT * squares / (of_place * of_speed - shared**2)
         total += SPREAD * math.log(of_place / (0.2 * unit) ** 2) / 2
-        total += SHAPE_MISFIT * (found[2 + axis, VALUE] - lost[2 + axis, VALUE]) ** 2
+        of_shape = lost[2 + axis, VAR_VALUE] + SHAPE_SLACK**2
+        total += SHAPE_MISFIT * (found[2 + axis, VALUE] - lost[2 + axis, VALUE]) ** 2 / of_shape
     return total

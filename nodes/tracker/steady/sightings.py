@@ -17,14 +17,14 @@ SIGHTING = np.dtype(
         ),  # 0 at its class's confidence, 1 at a score of 1, and negative for a weak box
         ("crowding", np.float64),  # its greatest IoU with a better box of its group
         ("whole", np.int64),  # the better box of which it is another outline, or -1
-        ("cut", np.int64, (2,)),  # across and down: -1 or 1 if the picture's near or far edge cuts it, else 0
+        ("cut", np.bool_),  # by the picture's edge
         ("echo", np.bool_),
         ("taken", np.bool_),
     ],
     align=True,
 )
 
-CLEAR = 0.26  # a box with this clarity is no echo
+CLEAR = 0.4  # a box with this clarity is no echo
 TOUCHING = 0.05  # of the smaller box
 INSIDE = 0.8
 EDGE_PIXELS = 3
@@ -50,9 +50,9 @@ def appraise(
         )
         sighting.clarity = min((scores[row] - trait.confidence) / max(1 - trait.confidence, 1e-3), 1.0)
         sighting.crowding, sighting.whole, sighting.echo, sighting.taken = 0.0, -1, False, False
-        for axis in range(2):
-            far = abs(boxes[row, 2 + axis] - (scene.height if axis else scene.width)) <= EDGE_PIXELS
-            sighting.cut[axis] = 1 if far else -1 if abs(boxes[row, axis]) <= EDGE_PIXELS else 0
+        sighting.cut = False
+        for side, edge in enumerate((0.0, 0.0, scene.width, scene.height)):
+            sighting.cut |= abs(boxes[row, side] - edge) <= EDGE_PIXELS
     pairs = touching(boxes, boxes)
     for pair in range(len(pairs)):
         row, other = pairs[pair, 0], pairs[pair, 1]
@@ -67,6 +67,22 @@ def appraise(
                 sighting.whole, sighting.echo = other, True
             sighting.echo |= shared > TOUCHING and sighting.clarity < CLEAR
     return sightings
+
+
+@kernel
+def claim(sightings: np.ndarray, tracks: np.ndarray) -> None:
+    """Mark the boxes that tracks have taken. One that took the lesser of two outlines stands for both, and the
+    better is then the echo, unless a confirmed track has it."""
+    for place in range(len(tracks)):
+        if tracks[place].row >= 0 and tracks[place].id:
+            sightings[tracks[place].row].taken = True
+    for place in range(len(tracks)):
+        if tracks[place].row >= 0:
+            sighting = sightings[tracks[place].row]
+            sighting.taken = True
+            if sighting.whole >= 0 and not sightings[sighting.whole].taken:
+                whole = sightings[sighting.whole]
+                sighting.echo, whole.echo, whole.taken = whole.echo, True, True
 
 
 @kernel
