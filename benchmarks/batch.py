@@ -71,10 +71,8 @@ def sameness(folder, _):
     expected = cards.events(folder / "run")
 
     def compare(case):
-        print(
-            f"{case}: {'the same' if cards.events(folder / case) == expected else 'NOT the same'} {len(expected)} events",
-            flush=True,
-        )
+        verdict = "the same" if cards.events(folder / case) == expected else "NOT the same"
+        print(f"{case}: {verdict} {len(expected)} events", flush=True)
 
     batch(whole, folder, "split", "--part", "10")
     compare("split")
@@ -140,9 +138,8 @@ def peer(folder, arguments):
     card = copies(ten_seconds(folder), folder / "card", arguments.peer_clips)
     weights = shutil.copyfile(data() / "weights/yolov8n.pt", folder / "yolov8n.pt")
     export = run_peer(arguments.peers, "track.py", "export", weights, folder / "ten.mp4", folder=folder)
-    print(
-        f"Ultralytics, YOLOv8n in INT8: {float(run_peer(arguments.peers, 'folder.py', export, card, folder=folder)):.1f} frames/s"
-    )
+    theirs = float(run_peer(arguments.peers, "folder.py", export, card, folder=folder))
+    print(f"Ultralytics, YOLOv8n in INT8: {theirs:.1f} frames/s")
     for model in ("yolov8n.pt", "traffic-nano"):
         result = batch(counting_job(CLIP, model, card, precision="int8"), folder, f"out-{model}")
         print(f"ours, {model} in {result['precision']}: {result['fps']} frames/s", flush=True)

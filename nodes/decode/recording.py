@@ -127,7 +127,7 @@ class Recording:
             # The header's length covers all streams, and audio may outlast video.
             promised = _promised_end(container, stream)
             missing = promised - reached if reached and decoder.rate else 0
-            if failure or missing > max(SHORTFALL_SECONDS, 2 * timeline.step):
+            if failure or missing > max(min(SHORTFALL_SECONDS, promised / 4), 2 * timeline.step):
                 at = self._part.offset + timeline.end
                 rest = f"the last {missing:.1f} s" if missing > 0 else "the rest"
                 cut = f"the video is cut short at {at:.1f} s, and {rest} could not be read"

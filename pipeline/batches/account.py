@@ -10,7 +10,7 @@ import numpy as np
 from pipeline import clock
 from pipeline.batches.files import File, Status
 from pipeline.graph import Graph
-from pipeline.store.reading import current_analyses
+from pipeline.store.reading import each_current
 from pipeline.summary import CameraSummary, Summary, Tallies
 
 
@@ -46,7 +46,7 @@ def account_for(
         frames=sum(file.frames for file in read), lines=graph.counted_lines(name)
     )
     tallies, seconds = Tallies(), 0.0
-    for analysis in current_analyses(opened, name):
+    for analysis in each_current(opened, name):
         if analysis.recording in recordings:
             seconds, camera.size = (
                 seconds + float(np.diff(analysis.observed[:, :2]).sum()),

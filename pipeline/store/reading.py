@@ -117,7 +117,11 @@ class Analysis:
         return msgspec.json.decode(setup, type=Setup)
 
 
-def current_analyses(database: sqlite3.Connection, camera: str | None = None) -> list[Analysis]:
+def current_analyses(database: sqlite3.Connection) -> list[Analysis]:
+    return list(each_current(database))
+
+
+def each_current(database: sqlite3.Connection, camera: str | None = None) -> Iterator[Analysis]:
     """Oldest first. Begin a transaction before this, to read one state of a database that is being written."""
     runs = {
         row[0]: StoredRun(*row[:3], *map(msgspec.json.decode, row[3:]))
@@ -126,9 +130,7 @@ def current_analyses(database: sqlite3.Connection, camera: str | None = None) ->
     query = """SELECT id, coalesce(origin, id), camera, recording, whole, problem, written, setup, classes, run,
         (SELECT run FROM analyses WHERE id = coalesce(current.origin, current.id))
         FROM current_analyses AS current WHERE camera = coalesce(?, camera) ORDER BY id"""
-    analyses = []
-    for *plain, setup, classes, run, first_run in database.execute(query, [camera]).fetchall():
+    for *plain, setup, classes, run, first_run in database.execute(query, [camera]):
         decoded = msgspec.json.decode(setup, type=Setup), tuple(msgspec.json.decode(classes))
         fields: list[Any] = [database, *plain, *decoded, runs[run], runs[first_run]]
-        analyses.append(Analysis(*fields))
-    return analyses
+        yield Analysis(*fields)

@@ -19,6 +19,7 @@ CREATE TABLE analyses (
     problem TEXT,
     written REAL
 );
+CREATE INDEX analyses_by_recording ON analyses (camera, recording);
 
 CREATE TABLE files (
     analysis INTEGER NOT NULL REFERENCES analyses ON DELETE CASCADE,

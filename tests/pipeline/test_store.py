@@ -257,3 +257,17 @@ def test_a_vehicle_that_spans_two_recordings_counts_once(cut):
     assert [row["from"] for row in stored.table("movements", "out") for _ in range(int(row["total"]))] == [
         "south"
     ]
+
+
+def test_a_database_in_format_1_opens_whole():
+    """Release 0.2.0 wrote it. It must never be written again."""
+    shutil.copyfile(Path(__file__).with_name("format_1.db"), "results.db")
+    assert pipeline.report(".")[0].read_text().count("data:image/jpeg") == 2
+    rows = [(row["start"], row["direction"], row["car"], row["truck"]) for row in stored.table("volumes")]
+    assert rows == [
+        ("2027-01-04 08:00:00+00:00", "forward", "1", "1"),
+        ("2027-01-04 08:00:00+00:00", "backward", "1", "0"),
+    ]
+    first = events(".")
+    pipeline.recount(road.config("gone.mp4", "gone.onnx", "store"), ".")
+    assert events(".") == first
