@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from models.engines import Selector
 from models.kernel import kernel
 from models.model import Model, Size
 
@@ -29,22 +30,40 @@ class HeadDecoder:
         self._model = model
         self._classes = np.array(classes)
         self._floor = floor
-        self._anchors = [np.array(level, np.float32) for level in model.anchors] or [
-            np.ones((1, 2), np.float32) for _ in model.strides
-        ]
+        self._least_logit = np.float32(
+            math.log(floor / (1 - floor)) if 0 < floor < 1 else (floor - 0.5) * math.inf
+        )
+        self._grid = functools.lru_cache(maxsize=64)(functools.partial(_grid, model))
 
     def __call__(self, outputs: Sequence[np.ndarray], shape: Size) -> Candidates:
         """`outputs` are those of one picture, whose input was `shape`."""
         if self._model.export not in (None, "heads"):
             return self._from_export(outputs[0][0], shape)
-        coding = CODINGS[self._model.family]
-        levels = [
-            _decode_level(geometry[0], logits[0], coding, stride, anchors, self._floor, self._every_class)
-            for geometry, logits, stride, anchors in zip(
-                outputs[::2], outputs[1::2], self._model.strides, self._anchors, strict=True
+        grid, levels = self._grid(shape), []
+        per_cell = len(self._model.anchors[0]) if self._model.anchors else 1
+        for geometry, logits in zip(outputs[::2], outputs[1::2], strict=True):
+            count = geometry.shape[1] * geometry.shape[2] * per_cell
+            levels.append(
+                self._decode(geometry[0].reshape(count, -1), logits[0].reshape(count, -1), grid[:count])[0]
             )
-        ]
+            grid = grid[count:]
         return Candidates(*map(np.concatenate, zip(*levels, strict=True)))
+
+    def of_batch(self, engine: Selector, pictures: Sequence[np.ndarray]) -> tuple[Candidates, np.ndarray]:
+        """The candidates of all `pictures`, in order, and the place of each one's picture."""
+        places, geometry, logits = engine.select(pictures, float(self._least_logit))
+        grid = self._grid((pictures[0].shape[1], pictures[0].shape[0]))
+        found, rows = self._decode(geometry, logits, grid.take(places % len(grid), axis=0))
+        return found, places[rows] // len(grid)
+
+    def _decode(
+        self, geometry: np.ndarray, logits: np.ndarray, grid: np.ndarray
+    ) -> tuple[Candidates, np.ndarray]:
+        coding = CODINGS[self._model.family]
+        boxes, scores, classes, rows = _decode_cells(
+            geometry, logits, grid, coding, self._floor, self._least_logit, self._every_class
+        )
+        return Candidates(boxes, scores, classes), rows
 
     def _from_export(self, table: np.ndarray, shape: Size) -> Candidates:
         if self._model.export == "yolov8":
@@ -57,8 +76,8 @@ class HeadDecoder:
             scores, geometry = rows[:, 5 + self._classes] * rows[:, 4:5], rows[:, :4]
         centres, sizes = geometry[:, :2], geometry[:, 2:]
         if self._model.export == "yolox":
-            grid = _grid(shape, self._model.strides)[cells]
-            centres, sizes = (centres + grid[:, :2]) * grid[:, 2:], np.exp(sizes) * grid[:, 2:]
+            grid = self._grid(shape)[cells]
+            centres, sizes = (centres + grid[:, :2]) * grid[:, 2:3], np.exp(sizes) * grid[:, 2:3]
         passed = scores >= self._floor
         if not self._every_class:
             passed &= np.arange(scores.shape[1]) == scores.argmax(axis=1)[:, None]
@@ -67,10 +86,15 @@ class HeadDecoder:
         return Candidates(boxes[rows], scores[passed], classes.astype(np.int32))
 
 
-@functools.lru_cache(maxsize=64)
-def _grid(shape: Size, strides: tuple[int, ...]) -> np.ndarray:
-    """Column, row and stride of every cell, level by level."""
-    cells = [(x, y, s) for s in strides for y in range(shape[1] // s) for x in range(shape[0] // s)]
+def _grid(model: Model, shape: Size) -> np.ndarray:
+    """Column, row, stride, and the anchor's width and height, of every cell, level by level."""
+    cells = [
+        (x, y, stride, *anchor)
+        for level, stride in enumerate(model.strides)
+        for y in range(shape[1] // stride)
+        for x in range(shape[0] // stride)
+        for anchor in (model.anchors[level] if model.anchors else [(1, 1)])
+    ]
     return np.array(cells, np.float32)
 
 
@@ -91,31 +115,29 @@ def _expected_bin(logits: np.ndarray) -> float:
 
 
 @kernel
-def _decode_level(
-    geometry: np.ndarray,
-    logits: np.ndarray,
+def _decode_cells(
+    cells: np.ndarray,
+    cell_logits: np.ndarray,
+    grid: np.ndarray,
     coding: int,
-    stride: int,
-    anchors: np.ndarray,
     floor: float,
+    least_logit: np.float32,
     every_class: bool,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Boxes, scores and classes from one level's raw maps, each rows x columns x (anchors x values).
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Boxes, scores, classes and the row that gave each, from cells' raw geometry and logits and their `_grid`.
 
     DISTRIBUTION: geometry is four histograms of the distance, in cells, from the cell's centre to each side.
     ANCHORED: x, y, w, h, objectness; centre = cell + 2 sigmoid(xy) - 0.5, size = anchor (2 sigmoid(wh))^2.
     ANCHOR_FREE: x, y, w, h, objectness; centre = cell + xy, size = exp(wh) cells.
     """
-    columns = geometry.shape[1]
-    count = geometry.shape[0] * columns * len(anchors)
-    cells, cell_logits = geometry.reshape(count, -1), logits.reshape(count, -1)
-    least_logit = np.float32(np.log(floor) - np.log(1 - floor))
+    count = len(cells)
     room = np.count_nonzero(cell_logits >= least_logit) if every_class else count
     boxes, scores, classes = (
         np.empty((room, 4), np.float32),
         np.empty(room, np.float32),
         np.empty(room, np.int32),
     )
+    rows = np.empty(room, np.int32)
     found = 0
     for index in range(count):
         if coding != DISTRIBUTION and not cells[index, 4] >= least_logit:
@@ -132,26 +154,26 @@ def _decode_level(
             if cell_logits[index, label] >= least_logit:
                 score = _sigmoid(cell_logits[index, label]) * objectness
                 if score >= floor:
-                    scores[found], classes[found] = score, label
+                    scores[found], classes[found], rows[found] = score, label, index
                     found += 1
         if found == first:
             continue
-        row, column = divmod(index // len(anchors), columns)
+        stride = grid[index, 2]
         if coding == DISTRIBUTION:
             bins = len(raw) // 4
             for side in range(4):
                 distance = _expected_bin(raw[side * bins : (side + 1) * bins])
-                centre = (row if side % 2 else column) + 0.5
+                centre = grid[index, side % 2] + 0.5
                 boxes[first:found, side] = (centre + (distance if side > 1 else -distance)) * stride
         else:
             for axis in range(2):
-                cell = row if axis else column
+                cell = grid[index, axis]
                 if coding == ANCHORED:
                     centre = (cell + 2 * _sigmoid(raw[axis]) - 0.5) * stride
-                    size = anchors[index % len(anchors), axis] * (2 * _sigmoid(raw[2 + axis])) ** 2
+                    size = grid[index, 3 + axis] * (2 * _sigmoid(raw[2 + axis])) ** 2
                 else:
                     centre = (cell + raw[axis]) * stride
                     size = math.exp(raw[2 + axis]) * stride
                 boxes[first:found, axis] = centre - size / 2
                 boxes[first:found, 2 + axis] = centre + size / 2
-    return boxes[:found], scores[:found], classes[:found]
+    return boxes[:found], scores[:found], classes[:found], rows[:found]

@@ -1,7 +1,9 @@
 """The `detector` stage."""
 
 import functools
+import itertools
 import math
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Annotated, Literal
@@ -11,6 +13,7 @@ from msgspec.structs import replace
 from pydantic import Field
 
 from models.engines import selection
+from models.engines.devices import Device
 from models.errors import ModelError
 from models.heads import HeadDecoder
 from models.letterbox import Letterbox
@@ -24,11 +27,14 @@ from pipeline.detections import Detections
 from pipeline.errors import ConfigError, SourceError
 from pipeline.packet import Packet
 from pipeline.secrets import redact
-from pipeline.stage import Sampler, SharedStage
+from pipeline.stage import Concurrency, Sampler, SharedStage
 
 Side = Annotated[int, Field(ge=32, le=4096)]
 LIKELY_SIZE = (1280, 720)  # of a live camera that has not yet given a frame
 SAMPLED_CAMERAS = 12
+BATCH_PIXELS, LARGEST_BATCH = 32 * 640 * 640, 32
+# Places in a batch. A GPU computes the empty ones too, and live frames come one by one.
+PLACES_A_FILE, PLACES_A_LIVE_CAMERA = 8, 0.25
 
 
 class Detector(SharedStage):
@@ -42,8 +48,8 @@ class Detector(SharedStage):
     confidence: confidences.Confidence = confidences.DEFAULT
     size: Side | tuple[Side, Side] | None = None  # the long side, or width and height
     precision: selection.Precision = "auto"
-    engine: Literal["auto", "openvino", "torch"] = "auto"
-    device: Literal["auto", "cpu"] = "auto"
+    engine: selection.EngineName = "auto"
+    device: Device = "auto"
     rate: Literal["all"] | Positive = "all"  # detections a second
     names: Names | None = None  # of all the model's classes, where its file has none
     layout: ExportLayout | None = None  # of an export that is not recognised
@@ -66,31 +72,54 @@ class Detector(SharedStage):
         classes = [model.names.index(name) for name in confidence]
         self._decoder = HeadDecoder(model, classes, float(self._floors.min()))
 
-        name: selection.EngineName = "openvino" if self.engine == "auto" else self.engine
+        device = selection.place(model, self.engine, self.precision, self.device)
+        self._concurrency = (
+            super().concurrency() if device == "cpu" else Concurrency(selection.GPU_THREADS, self._batch())
+        )
         footage = selection.Footage((self._spec(), self._sources()), functools.partial(self._footage, sample))
-        self._engine, precision, note = selection.build(
-            model, classes, name, self.precision, self.context.cpus, footage
+        threads, batch = self._concurrency
+        self._built = built = selection.build(
+            model, classes, self.engine, self.precision, threads, footage, device, batch
         )
         # Compile now, for the sizes that are known or likely, so that no frame waits for it.
         for size in {
             context.feed.size or context.camera.size or LIKELY_SIZE for context in self.contexts.values()
         }:
-            self._detect(np.zeros((*self._letterbox(size).shape[::-1], 3), np.uint8), size)
-        return {"engine": name, "precision": precision, "note": note}
+            self._detect([np.zeros((*self._letterbox(size).shape[::-1], 3), np.uint8)], size)
+        return {"engine": built.name, "device": device, "precision": built.precision, "note": built.note}
+
+    def concurrency(self) -> Concurrency:
+        return self._concurrency
 
     def process(self, packet: Packet) -> Packet:
-        found = (
-            Detections.empty(self._names)
-            if packet.input is None
-            else self._detect(packet.input.arrays[0], packet.size)
-        )
-        return packet.replace(input=None, detections=found, detected=packet.input is not None)
+        return self.process_batch([packet])[0]
 
-    def _detect(self, pixels: np.ndarray, size: Size) -> Detections:
-        letterbox = self._letterbox(size)
-        boxes, scores, classes = self._decoder(self._engine.infer(pixels), letterbox.shape)
-        found = Detections(letterbox.restore(boxes), scores, classes, self._names)
-        return found[(scores >= self._floors[classes]) & (found.widths > 0) & (found.heights > 0)]
+    def process_batch(self, packets: Sequence[Packet]) -> list[Packet]:
+        by_size: dict[Size, dict[int, np.ndarray]] = {}
+        for place, packet in enumerate(packets):
+            if packet.input is not None:
+                by_size.setdefault(packet.size, {})[place] = packet.input.arrays[0]
+        found: dict[int, Detections] = {}
+        for size, inputs in by_size.items():
+            found |= zip(inputs, self._detect(list(inputs.values()), size), strict=True)
+        return [
+            packet.replace(input=None, detections=found[place], detected=True)
+            if place in found
+            else packet.replace(detections=Detections.empty(self._names), detected=False)
+            for place, packet in enumerate(packets)
+        ]
+
+    def _detect(self, inputs: Sequence[np.ndarray], size: Size) -> list[Detections]:
+        (boxes, scores, classes), owners = self._built.candidates(self._decoder, inputs)
+        found = Detections(self._letterbox(size).restore(boxes), scores, classes, self._names)
+        kept = (scores >= self._floors[classes]) & (found.widths > 0) & (found.heights > 0)
+        found, ends = found[kept], owners[kept].searchsorted(range(len(inputs) + 1)).tolist()
+        return [found[first:end] for first, end in itertools.pairwise(ends)]
+
+    def _batch(self) -> int:
+        """How many pictures a GPU takes at once."""
+        waiting = sum(PLACES_A_LIVE_CAMERA if c.feed.live else PLACES_A_FILE for c in self.contexts.values())
+        return math.ceil(min(waiting, LARGEST_BATCH, BATCH_PIXELS / math.prod(self._spec().bounds)))
 
     def _model(self) -> Model:
         path = self.context.folder / Path(self.model).expanduser()

@@ -3,7 +3,7 @@
 import functools
 import inspect
 import typing
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from typing import Any, ClassVar, NamedTuple, cast
 
 import msgspec
@@ -120,14 +120,27 @@ class Source(Stage):
 Sampler = Callable[[str, int], Iterator[Picture]]  # `Source.sample`, by camera name
 
 
+class Concurrency(NamedTuple):
+    threads: int  # that call a shared stage at once
+    batch: int = 1  # the most packets in a call
+
+
 class SharedStage(Stage):
     """A model: one instance serves all its cameras, and `process` is called from several threads at once."""
 
     contexts: dict[str, Context]  # `context` is the first of these
 
     def prepare(self, sample: Sampler) -> dict[str, str]:
-        """Build what is needed. Return the summary's "engine" and "precision", and a "note" if there is one."""
+        """Build what is needed. Return the summary's "engine", "device" and "precision", and any "note"."""
         return {}
+
+    def concurrency(self) -> Concurrency:
+        """Asked after `prepare`."""
+        return Concurrency(self.context.cpus)
+
+    def process_batch(self, packets: Sequence[Packet]) -> list[Packet]:
+        """Where `concurrency` allows: the packets that were waiting, from any cameras. Return one for each."""
+        raise NotImplementedError
 
 
 @functools.cache

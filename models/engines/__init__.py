@@ -1,6 +1,7 @@
 """What runs a network. An engine takes one uint8 picture, height x width x 3, and gives raw outputs."""
 
-from typing import Protocol
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -8,3 +9,18 @@ import numpy as np
 class Engine(Protocol):
     def infer(self, pixels: np.ndarray) -> list[np.ndarray]:
         """Safe to call from several threads; the arrays last until this thread's next call."""
+
+
+class Cells(NamedTuple):
+    """Some cells of a batch's raw maps, in order."""
+
+    places: np.ndarray  # counted through every level of the first picture, then of the next
+    geometry: np.ndarray  # float32, cells x values
+    logits: np.ndarray
+
+
+class Selector(Protocol):
+    """An engine that takes batches, and keeps the maps where they were made."""
+
+    def select(self, pictures: Sequence[np.ndarray], least_logit: float) -> Cells:
+        """The cells whose best class, and objectness if any, reach `least_logit`. Pictures are of one shape."""

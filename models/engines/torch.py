@@ -1,20 +1,118 @@
-"""The reference engine: our networks in plain float32 torch."""
+"""Our networks in torch: on a GPU, and on the CPU as the reference."""
 
-from collections.abc import Sequence
+import contextlib
+import gc
+import queue
+import threading
+import warnings
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import torch
+from torch import Tensor, nn
 
+from models.engines import Cells
+from models.heads import CODINGS, DISTRIBUTION
+from models.networks.blocks import Conv
 from models.networks.network import Deployed, Network
+
+DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+
+_capturing = threading.Lock()  # torch captures one graph at a time
 
 
 class TorchEngine:
-    def __init__(self, network: Network, classes: Sequence[int]) -> None:
-        """It takes `network` over, on whichever device that is."""
-        self._network = Deployed(network, classes)
-        self._device = next(network.parameters()).device
+    def __init__(
+        self,
+        network: Network,
+        classes: Sequence[int],
+        precision: str = "fp32",
+        batch: int = 1,
+        threads: int = 1,
+    ) -> None:
+        """It takes `network` over, on whichever device that is. Up to `threads` may `select` at once."""
+        for block in network.eval().modules():
+            if isinstance(block, Conv):
+                block.conv = nn.utils.fuse_conv_bn_eval(block.conv, block.bn)
+                block.add_module("bn", nn.Identity())
+        self._network = Deployed(network, classes).to(DTYPES[precision], memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self._device, self._batch, self._threads = next(network.parameters()).device, batch, threads
+        self._per_cell, self._classes = network.per_cell, len(classes)
+        self._has_objectness = CODINGS[network.family] != DISTRIBUTION
+        self._idle: dict[tuple[int, ...], queue.SimpleQueue[_Runner]] = {}  # by the pictures' shape
 
     def infer(self, pixels: np.ndarray) -> list[np.ndarray]:
         with torch.inference_mode():
             maps = self._network(torch.tensor(pixels[None], device=self._device))
-            return [raw.contiguous().cpu().numpy() for raw in maps]
+            return [raw.float().contiguous().cpu().numpy() for raw in maps]
+
+    def select(self, pictures: Sequence[np.ndarray], least_logit: float) -> Cells:
+        with self._runner(pictures[0].shape) as runner:
+            table, best = runner.run(pictures)
+            places = (best[: len(best) // self._batch * len(pictures)] >= least_logit).nonzero()[:, 0]
+            rows = table.index_select(0, places).cpu().numpy()
+            if not np.isfinite(rows).all():
+                raise OverflowError("the network's outputs are not numbers: set the precision to fp32")
+            return Cells(
+                places.cpu().numpy(), rows[:, : -self._classes].copy(), rows[:, -self._classes :].copy()
+            )
+
+    def _tabulate(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
+        """A row of geometry and logits for each cell, and the logit that limits its score."""
+        maps = [raw.reshape(len(raw), -1, raw.shape[3] // self._per_cell) for raw in self._network(pictures)]
+        table = torch.cat([torch.cat(maps[::2], 1), torch.cat(maps[1::2], 1)], 2).flatten(0, 1).float()
+        best = table[:, -self._classes :].amax(1)
+        best = torch.minimum(best, table[:, 4]) if self._has_objectness else best
+        return table, best.nan_to_num(torch.inf)  # so that an overflow is seen, and is no empty road
+
+    @contextlib.contextmanager
+    def _runner(self, shape: tuple[int, ...]) -> Iterator["_Runner"]:
+        with torch.inference_mode():
+            with _capturing:
+                if shape not in self._idle:
+                    idle: queue.SimpleQueue[_Runner] = queue.SimpleQueue()
+                    for _ in range(self._threads):
+                        idle.put(_Runner(self._tabulate, (self._batch, *shape), self._device))
+                    self._idle[shape] = idle
+            runner = self._idle[shape].get()
+            try:
+                with torch.cuda.stream(runner.stream) if runner.stream else contextlib.nullcontext():
+                    yield runner
+            finally:
+                self._idle[shape].put(runner)
+
+
+class _Runner:
+    """One batch in flight. On a GPU it has a stream of its own, so that its copies overlap another's work.
+
+    The whole batch is always computed, however few pictures fill it. Then one CUDA graph serves, and since
+    kernels are chosen by shape, a frame's result does not depend on which others happened to be waiting.
+    """
+
+    def __init__(
+        self, compute: Callable[[Tensor], tuple[Tensor, Tensor]], shape: tuple[int, ...], device: torch.device
+    ) -> None:
+        on_gpu = device.type == "cuda"
+        warnings.filterwarnings("ignore", "The given NumPy array is not writable", module=__name__)
+        self._compute = compute
+        self._staged = torch.zeros(shape, dtype=torch.uint8, pin_memory=on_gpu)
+        self._given = self._staged.to(device)
+        self.stream = torch.cuda.Stream(device) if on_gpu else None
+        if self.stream:
+            gc.collect()  # a capture fails if an old graph happens to be freed during it
+            self._graph = torch.cuda.CUDAGraph()
+            with torch.cuda.stream(self.stream):
+                compute(self._given)  # libraries must set themselves up before the capture
+                with torch.cuda.graph(self._graph, stream=self.stream, capture_error_mode="thread_local"):
+                    self._outputs = compute(self._given)
+
+    def run(self, pictures: Sequence[np.ndarray]) -> tuple[Tensor, Tensor]:
+        """On a GPU, it returns before the work is done."""
+        count = len(pictures)
+        # NumPy would give up the GIL, and queue for it again, at every picture.
+        torch.stack([torch.from_numpy(pixels) for pixels in pictures], out=self._staged[:count])
+        if not self.stream:
+            return self._compute(self._given)
+        self._given[:count].copy_(self._staged[:count], non_blocking=True)
+        self._graph.replay()
+        return self._outputs

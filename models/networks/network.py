@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import torch
 from torch import Tensor, nn
 
 from models.model import PREPROCESSING, Family
@@ -95,5 +94,5 @@ class Deployed(nn.Module):
         self.eval()
 
     def forward(self, pictures: Tensor) -> list[Tensor]:
-        maps = self.network(pictures.permute(0, 3, 1, 2).to(torch.float32))
+        maps = self.network(pictures.permute(0, 3, 1, 2).to(next(self.parameters()).dtype))
         return [raw.permute(0, 2, 3, 1) for raw in maps]

@@ -76,7 +76,7 @@ class Pool:
         except OSError as error:
             raise PipelineError(
                 f"cannot reserve {total / 1e6:.0f} MB of shared memory in {self._folder.parent} ({error.strerror}): "
-                "enlarge it (in Docker, with --shm-size), or leave out 'place: process'"
+                "enlarge it (in Docker, with --shm-size), or place every stage in a thread"
             ) from None
         return start, room
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import msgspec
 
 from models import cache
+from models.allocator import keep_freed_memory
 from pipeline import registry
 from pipeline.engine import messages
 from pipeline.engine.assignment import Assignment
@@ -101,6 +102,7 @@ def serve() -> None:
     """The whole life of a worker process."""
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # systemd sends it to every process of a service
     logging.basicConfig(format="%(message)s")
+    keep_freed_memory()
     stdin = sys.stdin.buffer
     packed = stdin.read(int.from_bytes(stdin.read(8), "big"))
     job = msgspec.msgpack.decode(packed, type=Job, dec_hook=messages.typed)

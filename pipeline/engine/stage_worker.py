@@ -6,12 +6,13 @@ import queue
 import threading
 from collections.abc import Callable, Iterator
 
+from pipeline import registry
 from pipeline.engine.assignment import RUN, Assignment
 from pipeline.engine.host import Backlog, Host, call
 from pipeline.engine.join import Join
 from pipeline.engine.messages import Notice, Parcel
 from pipeline.engine.transport import Site
-from pipeline.engine.worker import Worker
+from pipeline.engine.worker import Worker, log
 from pipeline.errors import ConfigError
 from pipeline.packet import Event, Packet, gap
 from pipeline.stage import SharedStage, Sink, Stage
@@ -105,7 +106,7 @@ class StageWorker(ReadingWorker):
 
 
 class SharedWorker(ReadingWorker):
-    """Keeps one packet in flight per core, whichever camera it is from, and restores each camera's order."""
+    """Keeps the stage as busy as its concurrency allows, with any camera's packets, and restores each one's order."""
 
     def __init__(
         self, site: Site, assignment: Assignment, stage: type[Stage], prepared: SharedStage | None
@@ -130,7 +131,7 @@ class SharedWorker(ReadingWorker):
 
     def work(self) -> None:
         assert self._prepared is not None
-        for _ in range(self._prepared.context.cpus):
+        for _ in range(self._prepared.concurrency().threads):
             self._threads.append(
                 threading.Thread(target=self._serve, args=[self._prepared], name=self.name, daemon=True)
             )
@@ -148,17 +149,51 @@ class SharedWorker(ReadingWorker):
             self._prepared.close()
 
     def _serve(self, stage: SharedStage) -> None:
-        while (parcel := self._jobs.get()) and not self.site.aborted.is_set():
-            packet = parcel.packet
-            camera, order = packet.camera, self._order[packet.camera]
+        largest = stage.concurrency().batch
+        while (parcels := self._waiting(largest)) and not self.site.aborted.is_set():
+            camera = ""
             try:
-                result = packet if packet.closing else self.guarded(lambda p: call(stage, p), packet, list)
-                with self._sending:
-                    self._results[camera, parcel.sequence] = result
-                    while order and (camera, order[0].sequence) in self._results:
-                        ready = order.popleft()
-                        self.forward(ready, self._results.pop((camera, ready.sequence)))
+                results = _together(stage, parcels)
+                for place, parcel in enumerate(parcels):
+                    packet, camera = parcel.packet, parcel.packet.camera
+                    if place not in results:
+                        results[place] = (
+                            packet if packet.closing else self.guarded(lambda p: call(stage, p), packet, list)
+                        )
+                    else:
+                        self._failures[camera] = 0
+                    self._release(parcel, results[place])
                 self.outbox.flush()
             except BaseException as error:
                 self.report(error, camera)
                 return
+
+    def _waiting(self, most: int) -> list[Parcel]:
+        """Waits for one parcel, but never for a batch to fill. Nothing, when this thread is to end."""
+        parcels = [self._jobs.get()]
+        with contextlib.suppress(queue.Empty):
+            while parcels[-1] and len(parcels) < most:
+                parcels.append(self._jobs.get_nowait())
+        if parcels[0] and not parcels[-1]:
+            self._jobs.put(None)  # to end after this batch
+        return [parcel for parcel in parcels if parcel]
+
+    def _release(self, parcel: Parcel, result: Packet) -> None:
+        camera = parcel.packet.camera
+        with self._sending:
+            order = self._order[camera]
+            self._results[camera, parcel.sequence] = result
+            while order and (camera, order[0].sequence) in self._results:
+                ready = order.popleft()
+                self.forward(ready, self._results.pop((camera, ready.sequence)))
+
+
+def _together(stage: SharedStage, parcels: list[Parcel]) -> dict[int, Packet]:
+    """The frames' results by their places. None if the batch fails: tried singly, the right frame is blamed."""
+    frames = {place: parcel.packet for place, parcel in enumerate(parcels) if not parcel.packet.closing}
+    if len(frames) > 1:
+        try:
+            return dict(zip(frames, stage.process_batch(list(frames.values())), strict=True))
+        except Exception as error:
+            log.warning("A batch failed, so its frames are tried singly: %s", registry.explain(error))
+    return {}

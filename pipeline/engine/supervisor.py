@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from pipeline.engine.assignment import MAIN, RUN, assign, slots_per_camera
+from pipeline.engine.assignment import MAIN, RUN, assign, lay_out
 from pipeline.engine.join import Join
 from pipeline.engine.messages import Notice, Parcel, Signal
 from pipeline.engine.processes import CLOSING_SECONDS, Job, WorkerProcess, start_workers
@@ -41,7 +41,8 @@ class Supervisor:
         self.exit_status = 0
         self.cut_short: set[str] = set()  # recordings that were stopped before their end
 
-        self._assignments = assign(graph)
+        self._layout = lay_out(graph, prepared)
+        self._assignments = assign(graph, self._layout.crews)
         self._sources = {
             camera: assignment.address
             for assignment in self._assignments
@@ -63,7 +64,7 @@ class Supervisor:
         """Returns when every camera has ended or the run has failed, leaving nothing behind."""
         places = {assignment.address.process for assignment in self._assignments} - {MAIN}
         with run_folder() if places else contextlib.nullcontext() as folder:
-            site = Site(MAIN, slots_per_camera(self._graph), folder)
+            site = Site(MAIN, self._layout.slots, folder)
 
             def job(process: int) -> Job:
                 assignments = [a for a in self._assignments if a.address.process == process]
@@ -108,7 +109,7 @@ class Supervisor:
             return
         self.ledger.enter(parcel)
         if self._deliver and (parcel.packet.events or not parcel.packet.closing):
-            self._deliver(parcel.packet.kept())
+            self._deliver(parcel.packet)
         if not parcel.last:
             self._outbox.put(self._sources[camera], Signal("credit", parcel.sequence))
             return
@@ -150,10 +151,17 @@ class Supervisor:
 
     def _watch_processes(self) -> None:
         for index, process in list(self._processes.items()):
-            node = self._graph.nodes[index]
-            cameras = node.contexts.keys() & self._joins.keys()
+            own = dict.fromkeys(
+                camera for assignment in process.job.assignments for camera in assignment.routes
+            )
+            cameras = own.keys() & self._joins.keys()
             if not cameras or (death := process.death()) is None:
                 continue
+            if index >= len(self._graph.nodes):
+                self.fail(f"the process of cameras {', '.join(own)} {death}")
+                self.aborting.set()
+                return
+            node = self._graph.nodes[index]
             cause = f"the process of stage '{node.name}' {death}"
             self.fail(cause)
             # Once a camera may be sending its last packet, a new process could wait for it for ever.
