@@ -43,6 +43,9 @@ class Learner:
         self._network = network.to(workers.device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
         for layer in list(network.layers)[:frozen]:
             layer.eval().requires_grad_(False)
+        for module in network.modules():
+            if isinstance(module, nn.SiLU):
+                module.inplace = False  # its gradient needs its input, which would be copied first
         self.average = copy.deepcopy(network).eval().requires_grad_(False)
         self._pairs = [
             [t for t in n.state_dict().values() if t.is_floating_point()] for n in (self.average, network)

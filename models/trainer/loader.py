@@ -1,6 +1,7 @@
 """Makes batches ahead of the steps that learn from them, and brings them to the device."""
 
 import collections
+import contextlib
 import mmap
 import multiprocessing
 import os
@@ -43,10 +44,12 @@ class Loader:
         total, pool = self._batches.total, self._pool()
         ahead: collections.deque[Future[Labels]] = collections.deque()
         try:
-            for step in range(start, total):
-                later = range(step + len(ahead), min(total, step + len(self._ring)))
-                ahead.extend(pool.submit(_make, number) for number in later)
-                yield self._upload(step, ahead.popleft().result())
+            ahead.extend(pool.submit(_make, step) for step in range(start, total)[: len(self._ring)])
+            with self._pinned():  # only now, as forked makers would not inherit pinned pages
+                for step in range(start, total):
+                    yield self._upload(step, ahead.popleft().result())
+                    if step + len(self._ring) < total:
+                        ahead.append(pool.submit(_make, step + len(self._ring)))
         except BrokenExecutor:
             raise ModelError("a process that makes batches died, perhaps for lack of memory") from None
         finally:
@@ -57,6 +60,18 @@ class Loader:
             return ThreadPoolExecutor(self._makers, initializer=setattr, initargs=(_maker, "loader", self))
         self._batches.read_pictures(self._makers)
         return ProcessPoolExecutor(self._makers, multiprocessing.get_context("fork"), _serve, (self,))
+
+    @contextlib.contextmanager
+    def _pinned(self) -> Iterator[None]:
+        """Lets a GPU read the ring directly."""
+        runtime, address = self._uploads and torch.cuda.cudart(), self._ring.ctypes.data
+        if runtime:
+            torch.cuda.check_error(runtime.cudaHostRegister(address, self._ring.nbytes, 0))
+        try:
+            yield
+        finally:
+            if runtime:
+                runtime.cudaHostUnregister(address)
 
     def _rgb(self, step: int) -> np.ndarray:
         side = self._batches.side(step)

@@ -5,6 +5,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from models.engines.devices import Device
+
 Share = Annotated[float, Field(ge=0, le=1)]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Count = Annotated[int, Field(ge=0)]
@@ -85,7 +87,7 @@ class Recipe(Options):
     class_loss: ClassLoss = "bce"
     anchors: Literal["auto", "keep", "kmeans"] = "auto"
     augment: Augment = Augment()
-    device: Annotated[str, Field(pattern=r"^(auto|cpu|cuda(:\d+)?)$")] = "auto"
+    device: Device = "auto"
     precision: Literal["auto", "fp32", "bf16", "fp16"] = "auto"
     cache_gb: Annotated[float, Field(ge=0)] = 2.0  # of decoded pictures
     seed: Count = 0

@@ -32,6 +32,7 @@ from models.trainer.workers import Workers
 from models.weights import own
 
 SAVE_SECONDS = 60  # between saves within an epoch
+SHORT_SECONDS = 20  # an epoch that ends sooner after a save is saved only if it is scored
 MOST_MAKERS = 16  # of batches, for one GPU
 # Few images cannot improve on the edges and textures that a checkpoint knows, and those layers cost the most.
 FEW_IMAGES, EARLY_LAYERS = 2000, 5
@@ -114,15 +115,17 @@ class Training:
             if epoch_ended:
                 self._end_epoch(learner)
             stop = workers.any(self.stopping.is_set())
-            if first and (epoch_ended or stop or clock > saved_at + SAVE_SECONDS):
-                self.record.save(progress, learner.state())
+            due = clock > saved_at + (SHORT_SECONDS if epoch_ended else SAVE_SECONDS)
+            scored = epoch_ended and "ap" in progress.history[-1]
+            if first and (due or scored or stop or self.finished):
+                self._save(learner, scored)
                 saved_at = time.monotonic()
             on_step()
             if stop or self.finished:
                 return
 
     def _end_epoch(self, learner: Learner) -> None:
-        progress, record, workers = self.progress, self.record, self.workers
+        progress, workers = self.progress, self.workers
         checkpoint = self._start._replace(network=learner.average)
         row: dict[str, float] = {"epoch": len(progress.history) + 1, "seconds": round(progress.seconds, 1)}
         row |= {
@@ -136,12 +139,19 @@ class Training:
             row |= {"ap": round(ap, 4), "ap50": round(ap50, 4)}
         progress.history.append(row)
         progress.losses = []
-        if workers.rank == 0:
-            for path in [record.last, record.best] if progress.best is row else [record.last]:
-                own.save(checkpoint, path)
-            record.write_history(progress)
-            if "ap" in row or not self.val:
+
+    def _save(self, learner: Learner, scored: bool) -> None:
+        progress, record = self.progress, self.record
+        if progress.history:
+            # Until an epoch has been scored, the best weights are simply the latest.
+            best = progress.best is progress.history[-1] and (scored or "ap" not in progress.best)
+            for path in [record.last, record.best] if best else [record.last]:
+                own.save(self._start._replace(network=learner.average), path)
+            if scored or not self.val:
                 pictures.draw_curves(progress.history, record.folder / "curves.png")
+        record.save(progress, learner.state())
+        if progress.history:
+            record.write_history(progress)
 
     def _validate(self, checkpoint: own.Checkpoint) -> list[float]:
         model, classes = checkpoint.describe(self.record.last, ""), range(len(checkpoint.names))

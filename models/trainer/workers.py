@@ -1,21 +1,19 @@
 """This process's place among those that torchrun started, and its device."""
 
 import contextlib
-import ctypes
 import datetime
+import gc
 import os
-import platform
 import warnings
 from collections.abc import Iterator
 
 import torch
 from torch import Tensor, distributed, nn
 
+from models.allocator import keep_freed_memory
+from models.engines.torch import DTYPES
 from models.errors import ModelError
 from models.trainer.recipe import Recipe
-
-M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4  # from malloc.h
-DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 
 
 class Workers:
@@ -37,7 +35,7 @@ class Workers:
 
     def _fastest(self) -> str:
         if self.on_gpu:
-            return "bf16" if torch.cuda.get_device_capability(self.device) >= (8, 0) else "fp16"
+            return "fp16"  # in bf16, BatchNorm does without cuDNN, and a step takes a quarter longer
         return "bf16" if torch.cpu._is_avx512_bf16_supported() else "fp32"  # emulated bf16 is far slower
 
     @contextlib.contextmanager
@@ -45,10 +43,7 @@ class Workers:
         torch.set_num_threads(self.cpus)
         if self.on_gpu:
             torch.cuda.set_device(self.device)
-        if platform.libc_ver()[0] == "glibc":
-            # It would give each large array back to the kernel, and fault the pages in again at every step.
-            ctypes.CDLL(None).mallopt(M_MMAP_MAX, 0)
-            ctypes.CDLL(None).mallopt(M_TRIM_THRESHOLD, -1)
+        keep_freed_memory()
         if self.count > 1:
             # The others wait while the first validates, which can be long.
             distributed.init_process_group(
@@ -72,8 +67,8 @@ class Workers:
         if self.on_gpu and example is not None:
             # Capturing needs a stream of its own, and torch then remarks on that.
             warnings.filterwarnings("ignore", "The AccumulateGrad node's stream")
-            with torch.backends.cudnn.flags(enabled=True, benchmark=True):
-                torch.cuda.make_graphed_callables(network, (example,))
+            gc.collect()  # or an old graph might be freed during the capture, which would fail
+            torch.cuda.make_graphed_callables(network, (example,))
         return network
 
     def any(self, flag: bool) -> bool:
