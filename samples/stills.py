@@ -1,6 +1,7 @@
 """Renders labelled pictures of many junctions, to train on."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 
 import cv2
@@ -9,7 +10,7 @@ import numpy as np
 from samples import scenery
 from samples.figures import figure
 from samples.junction import Junction
-from samples.traffic import scattered
+from samples.traffic import Agent, scattered
 from samples.view import View
 
 FLEET = {"person": 12, "bicycle": 6, "car": 22, "motorcycle": 7, "bus": 5, "truck": 7}  # of each junction
@@ -18,7 +19,13 @@ PICTURES_A_VIEW, VIEWS_A_JUNCTION = 4, 3
 LEAST_VISIBLE, SMALLEST_SIDE = 0.25, 6  # anything less is marked as a crowd: neither wanted nor wrong
 
 
-def write_stills(folder: Path, seed: int, count: int, size: tuple[int, int] = (768, 432)) -> Path:
+def write_stills(
+    folder: Path,
+    seed: int,
+    count: int,
+    size: tuple[int, int] = (768, 432),
+    placed: Callable[..., list[Agent]] = scattered,
+) -> Path:
     """As COCO JSON. A rider is part of the cycle's box."""
     (folder / "images").mkdir(parents=True, exist_ok=True)
     random = np.random.default_rng([1, seed])
@@ -31,7 +38,7 @@ def write_stills(folder: Path, seed: int, count: int, size: tuple[int, int] = (7
             fleet = [figure(kind, random) for kind, many in FLEET.items() for _ in range(many)]
         if number % PICTURES_A_VIEW == 0:
             view = View(junction, plan, random, size, along_road=random.random() < 0.25)
-        agents = {agent.number: agent for agent in scattered(junction, random, fleet)}
+        agents = {agent.number: agent for agent in placed(junction, random, fleet)}
         signals = random.choice(list(scenery.SIGNAL_COLOURS), 4).tolist()
         rgb, seen = view.picture({key: agent.solid() for key, agent in agents.items()}, signals)
         name = f"junction{number // (PICTURES_A_VIEW * VIEWS_A_JUNCTION)}_{number}.jpg"

@@ -10,9 +10,9 @@ from pathlib import Path
 import cv2
 from numpy.random import Generator
 
-from samples import stills
 from samples.figures import Figure
 from samples.junction import REACH, Junction
+from samples.stills import write_stills
 from samples.traffic import Agent, new_agent, scattered
 
 SIZE = 960, 540
@@ -42,8 +42,7 @@ def queued(junction: Junction, random: Generator, fleet: list[Figure]) -> list[A
 
 def render(seed: int) -> None:
     cv2.setNumThreads(1)
-    stills.scattered = queued
-    stills.write_stills(Path(sys.argv[1], str(seed)), seed, int(sys.argv[4]), SIZE)
+    write_stills(Path(sys.argv[1], str(seed)), seed, int(sys.argv[4]), SIZE, queued)
 
 
 if __name__ == "__main__":
