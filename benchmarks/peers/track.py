@@ -11,10 +11,10 @@ from pathlib import Path
 
 import cv2
 import supervision as sv
+from line import VEHICLES, crossings
 from ultralytics import YOLO
 
 mode, weights, clip = sys.argv[1:4]
-VEHICLES = [2, 3, 5, 7]
 model = YOLO(weights, task="detect")
 
 if mode == "export":
@@ -34,15 +34,4 @@ for result in model.track(clip, stream=True, classes=VEHICLES, verbose=False, **
     results.append(sv.Detections.from_ultralytics(result))
 fps = (len(results) - 1) / (time.perf_counter() - began)
 
-line = sv.LineZone(
-    *(sv.Point(*point) for point in json.loads(sys.argv[4])), triggering_anchors=[sv.Position.BOTTOM_CENTER]
-)
-rate, events = sv.VideoInfo.from_video_path(clip).fps, []
-for number, found in enumerate(results):
-    if found.tracker_id is not None:
-        for direction, crossed in zip(("backward", "forward"), line.trigger(found), strict=True):
-            events += [
-                {"seconds": number / rate, "direction": direction, "class": str(name)}
-                for name in found.data["class_name"][crossed]
-            ]
-print(json.dumps({"fps": fps, "events": events}))
+print(json.dumps({"fps": fps, "events": crossings(results, clip, sys.argv[4])}))

@@ -1,0 +1,126 @@
+"""YOLOv8n on a GPU, beside Ultralytics: sixteen 720p files from decoding to counting, and training."""
+
+import argparse
+import json
+import shutil
+import statistics
+import tempfile
+from pathlib import Path
+
+import pipeline
+from benchmarks import truth
+from benchmarks.setting import counting_job, crossings, data, machine, run_peer
+from samples.stills import CLASSES, write_stills
+
+CLIP, MODEL = "motorway-two-way_720p", "yolov8n.pt"
+PICTURES, EPOCHS = 24, 6
+# The peer gets the allocator settings that our own worker processes use.
+ALLOCATOR = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(2**40)}
+
+
+def tally(camera):
+    return {f"{count.direction} {count.class_name}": count.count for count in camera.counts}
+
+
+def listed(rates):
+    return ", ".join(f"{rate:,.0f}" for rate in rates)
+
+
+def counting(arguments, folder):
+    clips = [
+        shutil.copyfile(data() / f"videos/{CLIP}.mp4", folder / f"{number}.mp4")
+        for number in range(arguments.files)
+    ]
+    job = counting_job(CLIP, MODEL, device=arguments.device)
+    job["cameras"] = {f"road{clip.stem}": job["cameras"]["road"] | {"source": str(clip)} for clip in clips}
+    runs = [pipeline.run(job, out=folder) for _ in range(arguments.rounds)]
+    ours = statistics.median(run.fps for run in runs)
+    print(
+        f"pipeline, {runs[0].engine} in {runs[0].precision}: {listed(run.fps for run in runs)} frames/s",
+        flush=True,
+    )
+
+    tallies = [tally(camera) for run in runs for camera in run.cameras.values()]
+    print(f"  {tallies.count(tallies[0])} of {len(tallies)} files counted {tallies[0]}")
+    for device, precision in ((arguments.device, "auto"), ("cpu", "fp32")):
+        run = pipeline.Run(counting_job(CLIP, MODEL, device=device, precision=precision), out=folder)
+        miscounts = truth.score(data(), CLIP, crossings(run)).miscounts
+        print(
+            f"  one file on {device} in {run.summary.precision}: {run.summary.fps:,.0f} frames/s, "
+            f"{miscounts} miscounts, {tally(run.summary.cameras['road'])}",
+            flush=True,
+        )
+
+    given = (
+        data() / "weights" / MODEL,
+        arguments.device,
+        json.dumps(truth.LINES[CLIP]),
+        arguments.rounds,
+        *clips,
+    )
+    for mode in ("streams", arguments.processes) if arguments.peers else ():
+        theirs = json.loads(
+            run_peer(arguments.peers, "track_many.py", mode, *given, folder=folder, **ALLOCATOR)
+        )
+        miscounts = {truth.score(data(), CLIP, events).miscounts for events in theirs.get("events", ())}
+        print(
+            f"Ultralytics, {mode}{' processes' * (mode != 'streams')}: {listed(theirs['rates'])} frames/s, "
+            f"{sorted(miscounts) or 'unscored'} miscounts; "
+            f"our median is {ours / max(theirs['rates']):.2f} times its best",
+            flush=True,
+        )
+
+
+def yolo_set(folder, images):
+    """A few rendered pictures, each under many names."""
+    table = json.loads((write_stills(folder / "stills", 1, PICTURES, (640, 480)) / "labels.json").read_text())
+    rows = {image["id"]: "" for image in table["images"]}
+    for label in table["annotations"]:
+        left, top, width, height = label["bbox"]
+        box = (left + width / 2) / 640, (top + height / 2) / 480, width / 640, height / 480
+        rows[label["image_id"]] += " ".join(map(str, (label["category_id"] - 1, *box))) + "\n"
+    for split, count in (("train", images), ("val", 2)):
+        (folder / split).mkdir()
+        for number in range(count):
+            image = table["images"][number % PICTURES]
+            shutil.copyfile(folder / "stills/images" / image["file_name"], folder / split / f"{number}.jpg")
+            (folder / split / f"{number}.txt").write_text(rows[image["id"]])
+    (folder / "data.yaml").write_text(json.dumps({"train": "train", "val": "val", "names": CLASSES}))
+    return folder / "data.yaml"
+
+
+def training(arguments, folder):
+    weights, labelled = data() / "weights" / MODEL, yolo_set(folder, arguments.images)
+    options = {"epochs": EPOCHS, "batch": arguments.batch, "size": 640, "freeze": 0, "cache_gb": 16}
+    options |= {"augment": {"plain_end": 0}, "validate_every": EPOCHS, "device": arguments.device}
+    pipeline.train(model=weights, data=labelled, out=folder / "ours", **options)
+    first, *_, last = (
+        float(row.split(",")[1]) for row in (folder / "ours/history.csv").read_text().split()[1:]
+    )
+    ours = arguments.images * (EPOCHS - 1) / (last - first)
+    print(f"pipeline trains on {ours:,.0f} images/s", flush=True)
+    if arguments.peers:
+        given = weights, labelled, arguments.device, EPOCHS, arguments.batch
+        theirs = float(
+            run_peer(arguments.peers, "train_speed.py", *given, folder=folder, **ALLOCATOR).split()[-1]
+        )
+        print(f"Ultralytics trains on {theirs:,.0f} images/s; ours is {ours / theirs:.2f} times that")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--peers", metavar="PYTHON", help="the interpreter of the peers' environment")
+    parser.add_argument("--only", choices=["counting", "training"])
+    parser.add_argument("--device", default="cuda:0")
+    for name, default in (("files", 16), ("processes", 16), ("rounds", 3), ("images", 5120), ("batch", 128)):
+        parser.add_argument(f"--{name}", type=int, default=default)
+    arguments = parser.parse_args()
+    print(machine())
+    for part in (counting, training):
+        if arguments.only in (None, part.__name__):
+            with tempfile.TemporaryDirectory() as folder:
+                part(arguments, Path(folder))
+
+
+if __name__ == "__main__":
+    main()
