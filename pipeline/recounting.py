@@ -35,7 +35,7 @@ def recount(
         Graph(load(config, out=folder, settings=settings), negotiate=False),
         Path(folder).expanduser(),
     )
-    with database.opened(folder) as reading, database.opened(folder) as output:
+    with database.opened(folder) as reading, database.opened(folder, create=True) as output:
         stored = _settled(reading)
         for name in graph.config.cameras.keys() - {analysis.name for analysis in stored}:
             advice = suggest(name, {analysis.name for analysis in stored})

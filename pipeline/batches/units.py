@@ -81,6 +81,7 @@ class Detecting:
                 (self._models.get(node.index) or node.instance(next(iter(node.contexts)))).warm_up()
         for model in self._models.values():
             model.start()
+        self._at_once = max((model.concurrency().batch for model in self._models.values()), default=1)
 
     def do(self, unit: Unit, advance: Callable[[float], None] = lambda _seconds: None) -> Done:
         try:
@@ -104,7 +105,7 @@ class Detecting:
             inline.callback(source.close)
             source.start()
             packets = (reading.packet for reading in source.read() if reading is not None)
-            while some := list(itertools.islice(packets, 1)):
+            while some := list(itertools.islice(packets, self._at_once)):
                 if self.stopping.is_set():
                     raise PipelineError("it was stopped")
                 for packet in some:

@@ -64,7 +64,13 @@ class Inline(contextlib.ExitStack):
         if node in self._hosts:
             return [self._hosts[node].handle(packet) for packet in packets]
         model, frames = self._models[node.index], [packet for packet in packets if not packet.closing]
-        results = iter([call(model, packet) for packet in frames])
+        size = model.concurrency().batch
+        batches = (frames[first : first + size] for first in range(0, len(frames), size))
+        results = (
+            result
+            for b in batches
+            for result in (model.process_batch(b) if len(b) > 1 else [call(model, *b)])
+        )
         return [packet if packet.closing else next(results) for packet in packets]
 
     def _close(self, node: Node) -> None:

@@ -25,6 +25,8 @@ def connect(folder: Path, create: bool = False) -> sqlite3.Connection:
             if create and _is_empty(database):
                 _create(database)
             _check(database, path)
+            if create:  # a backup may have been made in another mode
+                _share(database)
             database.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL")
         except BaseException:
             database.close()
@@ -57,7 +59,8 @@ def _is_empty(database: sqlite3.Connection) -> bool:
     return not database.execute("SELECT 1 FROM sqlite_master").fetchone()
 
 
-def _create(database: sqlite3.Connection) -> None:
+def _share(database: sqlite3.Connection) -> None:
+    """Let it be read while it is written."""
     deadline = time.monotonic() + PATIENCE
     while True:  # this one pragma does not wait for other connections
         try:
@@ -67,6 +70,10 @@ def _create(database: sqlite3.Connection) -> None:
             if "locked" not in str(error) or time.monotonic() > deadline:
                 raise
             time.sleep(0.01)
+
+
+def _create(database: sqlite3.Connection) -> None:
+    _share(database)
     schema = (importlib.resources.files(__package__) / "schema.sql").read_text()
     with transaction(database):
         if _is_empty(database):

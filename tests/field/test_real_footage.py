@@ -74,8 +74,8 @@ def road_without_lines(source, model, fps=None):
     return {"cameras": {"road": {"source": str(source), "fps": fps}}, "stages": stages}
 
 
-# The copies were encoded again, and YOLOv8n has faint tracks there that come and go with a pixel's value.
-@pytest.mark.parametrize(("weights", "least_mean_score"), [("traffic-nano", 0), ("yolov8n.pt", 0.5)])
+# The copies were encoded again, and there are faint tracks whose length changes with a pixel's value.
+@pytest.mark.parametrize(("weights", "least_mean_score"), [("traffic-nano", 0.4), ("yolov8n.pt", 0.5)])
 def test_rotated_and_raw_copies_give_the_tracks_of_their_original(data, weights, least_mean_score):
     def tracks(name):
         found, scores = {}, {}
