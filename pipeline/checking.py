@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from pipeline.batches.previewing import through_first_videos
 from pipeline.config.config import load
 from pipeline.context import Feed
 from pipeline.errors import ConfigError, SourceError
@@ -20,6 +21,7 @@ class Checked(NamedTuple):
     engines: dict[str, dict[str, str]]
     pictures: dict[str, Path]
     errors: list[str]  # of live cameras that gave no frame
+    files: dict[str, list[str]]  # of cameras with many videos: when each starts
 
 
 def check(
@@ -34,9 +36,10 @@ def check(
 
     from pipeline.drawing import draw_geometry
 
-    graph = Graph(load(config, source, model, out, settings))
+    shown, files = through_first_videos(load(config, source, model, out, settings))
+    graph = Graph(shown)
     prepared = prepare(graph)
-    checked = Checked(graph, prepared.feeds, prepared.reports, {}, [])
+    checked = Checked(graph, prepared.feeds, prepared.reports, {}, [], files)
     for name, camera in graph.config.cameras.items():
         try:
             picture = next(source_of(graph, name).sample(1), None)

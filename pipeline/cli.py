@@ -126,7 +126,7 @@ def check(
 @app.command()
 def init(
     source: Annotated[
-        str | None, typer.Argument(help="A video, a folder of images, a URL or a webcam.")
+        str | None, typer.Argument(help="A video, a folder of videos or images, a URL or a webcam.")
     ] = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")] = Path(),
 ) -> None:

@@ -7,6 +7,7 @@ import os
 import re
 from pathlib import Path
 
+from pipeline.batches.previewing import through_first_videos
 from pipeline.config.config import load
 from pipeline.errors import ConfigError, SourceError
 from pipeline.graph import Graph
@@ -46,7 +47,9 @@ def write_sample(folder: Path) -> str:
 
 
 def write_config(source: str, folder: Path) -> str:
-    graph = Graph(load({"cameras": {"camera": {"source": source}}, "stages": ["decode"]}))
+    graph = Graph(
+        through_first_videos(load({"cameras": {"camera": {"source": source}}, "stages": ["decode"]}))[0]
+    )
     feed = prepare(graph).feeds["camera"]
     picture = next(source_of(graph, "camera").sample(1), None)
     if picture is None:

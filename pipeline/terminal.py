@@ -190,10 +190,13 @@ def show_check(checked: "Checked") -> None:
     results.print(table)
     for name, feed in checked.feeds.items():
         kind = "live" if feed.live else f"{feed.seconds:.1f} s" if feed.seconds else "a recording"
+        kind = f"{len(checked.files[name])} file(s), for pipeline batch" if name in checked.files else kind
         size = f", {feed.size[0]}x{feed.size[1]}" if feed.size else ""
         picture = f"; see {checked.pictures[name]}" if name in checked.pictures else ""
         results.print(f"{name}: {kind}{size}{picture}", soft_wrap=True)
-        if not feed.live:
+        if name in checked.files:
+            results.print("\n".join(f"  {line}" for line in checked.files[name]), soft_wrap=True)
+        elif not feed.live:
             results.print(
                 f"  {feed.start.described(clock.zone(checked.graph.config.timezone))}", soft_wrap=True
             )

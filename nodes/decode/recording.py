@@ -18,6 +18,7 @@ from pipeline.context import Part
 from pipeline.errors import SourceError
 from pipeline.fingerprint import fingerprint
 from pipeline.picture import Picture
+from pipeline.secrets import redact
 from pipeline.stage import Reading, Tally
 
 SHORTFALL_SECONDS = 0.5  # whole files end this near to what their headers say
@@ -35,7 +36,8 @@ class Recording:
             return _length(container, stream)
 
     def name(self) -> str:
-        return Path(unquote(self._address.split("?")[0]) if "://" in self._address else self._address).name
+        is_url = "://" in self._address
+        return Path(unquote(redact(self._address).split("?")[0]) if is_url else self._address).name
 
     def tags(self) -> dict[str, str]:
         with self._opened() as (container, stream):

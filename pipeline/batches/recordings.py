@@ -26,7 +26,7 @@ class Recording:
 def join_up(files: list[File], context: Context) -> tuple[list[Recording], list[str]]:
     """`files` are all of the camera's that are videos, in the order of their names. Also returns notes."""
     recordings: list[Recording] = []
-    notes, starts = [], _starts(files, context)
+    notes, starts = [], starts_of(files, context)
     for file in sorted(
         starts, key=lambda file: (starts[file].utc is None, starts[file].utc or 0, -(file.seconds or 0))
     ):
@@ -63,7 +63,7 @@ def join_up(files: list[File], context: Context) -> tuple[list[Recording], list[
     return recordings, notes
 
 
-def _starts(files: list[File], context: Context) -> dict[File, Start]:
+def starts_of(files: list[File], context: Context) -> dict[File, Start]:
     """A camera's `start` is that of its first file. The rest keep the distances that their names give; or else
     they follow on, as far as the first that is not whole."""
     read = [file for file in files if file.status in ("analysed", "damaged")]

@@ -181,6 +181,15 @@ def test_overlaps_copies_and_files_that_are_no_use_are_each_accounted_for(long, 
     )
 
 
+def test_init_and_check_take_a_folder_and_say_when_each_file_starts(long, cli):
+    Path(cards.cut(long, "card", NAMES[:2], 4), "empty.mp4").touch()
+    assert cli("init", "card").returncode == 0
+    printed = cli("check", "traffic.yaml", "--set", "timezone=UTC").stdout
+    assert f"{NAMES[1]} starts at 2027-01-04 08:00:04+00:00 (UTC), from its name" in printed
+    assert "empty.mp4 is left out: it is empty" in printed
+    assert Path("results/traffic/camera.lines.jpg").exists()
+
+
 def test_files_without_clock_times_are_studied_apart(long, config):
     job = done(config(cards.cut(long, "card", ["a.mp4", "b.mp4"], 10)))
     assert "2 files have no clock time" in job.summary.notes[0]

@@ -13,6 +13,7 @@ from nodes.sinks.store.spans import Spans
 from pipeline.context import Facts
 from pipeline.errors import ConfigError
 from pipeline.packet import Event, Packet
+from pipeline.secrets import redact
 from pipeline.sightings import NO_ROWS, Sighter, Sightings
 from pipeline.stage import Sink
 from pipeline.store import database, packing, writing
@@ -51,7 +52,7 @@ class Store(Sink):
         context = self.context
         self._database = database.connect(context.out, create=True)
         with database.explaining(context.out), database.transaction(self._database):
-            recording = None if context.feed.live else context.feed.identity or self.camera.source
+            recording = None if context.feed.live else context.feed.identity or redact(self.camera.source)
             self._writer = writing.AnalysisWriter(
                 self._database, context.run, self.camera.name, Setup.of(context), recording=recording
             )
