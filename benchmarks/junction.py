@@ -12,11 +12,12 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 import pipeline
+from benchmarks.encroachment import true_pet
 from pipeline.store import database
 from pipeline.store.reading import current_analyses
 from samples.clip import write_clip
 
-UNSEEN_SEEDS = [101, 102, 103, 104, 105]
+UNSEEN_SEEDS = [201, 202, 203, 204, 205]
 MEASURES = ["count", "movements", "speed", {"queue": {"every": 1}}, "wrong_way", "stopped", "near_miss"]
 TOLERANCE = 2.0  # seconds; the truth times a vehicle's middle, and a count its box's lower edge
 
@@ -56,7 +57,7 @@ def paired(true, ours, *keys):
     return [(true[i], ours[j]) for i, j in pairs.items()], missed, extra
 
 
-def score(truth, events, show):
+def score(truth, boxes, events, show):
     totals, legs = collections.Counter(), truth["camera"]["legs"]
 
     def compare(name, true, ours, *keys):
@@ -81,6 +82,8 @@ def score(truth, events, show):
 
     for true, ours in paired(at_legs(truth["crossings"]), at_legs(events["speed"]), "line", "direction")[0]:
         error = ours["speed"] / true["km_h"] - 1
+        if abs(error) > 0.08:
+            show(f"  speed {error:+.0%}: {true}")
         totals.update({"speeds": 1, "speed error": abs(error), "speed bias": error})
 
     for name, lengths in truth["queue_lengths"].items():
@@ -107,6 +110,11 @@ def score(truth, events, show):
             )
 
     ours = events["wrong_way"] + events["near_miss"] + events["stopped"]
+    for event in paired(truth["incidents"], ours, "type")[2]:
+        if "pet" in event and (pet := true_pet(boxes, event)) < 2:
+            show(f"  not staged, but true at {pet:.2f} s: {event}")
+            ours.remove(event)
+            totals["unstaged"] += 1
     for true, found in compare("incidents", truth["incidents"], ours, "type"):
         if "pet" in true:
             show(f"  post-encroachment time {true['pet']}, measured {found.get('pet')}")
@@ -130,7 +138,7 @@ def describe(totals):
         f"within one for {totals['queue within one'] / seconds:.1%} of {seconds} s and at "
         f"{totals['peaks within one']} of {totals['queues']} peaks\n"
         f"  incidents {totals['incidents'] - totals['incidents missed']} of {totals['incidents']}, "
-        f"{totals['incidents extra']} false"
+        f"{totals['incidents extra']} false, {totals['unstaged']} true but not staged"
     )
 
 
@@ -153,7 +161,12 @@ def main():
         truth = json.loads(clip.with_suffix(".truth.json").read_text())
         config = study(clip, truth["camera"], arguments.model)
         pipeline.recount(config, out) if arguments.recount else pipeline.run(config, out=out)
-        totals = score(truth, stored_events(out), print if arguments.errors else lambda *_, **__: None)
+        totals = score(
+            truth,
+            clip.with_suffix(".boxes.csv"),
+            stored_events(out),
+            print if arguments.errors else lambda *_, **__: None,
+        )
         print(f"seed {seed}: {describe(totals)}", flush=True)
         overall.update(totals)
     print(f"all: {describe(overall)}")

@@ -1,7 +1,7 @@
 """Turns jittery boxes into steady places and velocities, at regular ticks a second behind the frames.
 
-With the camera's `ground` they are in metres, and without it in pixels. Velocity comes from the anchor and the
-homography alone.
+With the camera's `ground` they are in metres, and without it in pixels. On a straight course, velocity is
+the anchor's, which takes no guess at a height. In a turn the anchor slides from corner to corner, so it is the middle's.
 """
 
 import functools
@@ -25,6 +25,8 @@ WINDOW = 0.5  # seconds either side of a tick that a straight line is fitted to;
 RING, CLOSEST = 64, 0.03  # sightings that are kept, and the least seconds between them
 EDGE = 2.0  # pixels; a box this near the picture's edge is cut by it
 COARSEST = 0.6  # metres a pixel, beyond which no speed is given
+LEAST_SPREAD = 0.1  # seconds, of the whole boxes' times, for them to give a velocity
+TURNING = 0.08  # radians a second, about which the middle takes over from the anchor
 STANDING = 0.15  # box sizes a second
 GHOST_SECONDS = 60.0  # for which a new track in the place of a lost standing one is the same object
 SAME_PLACE = 0.5  # IoU
@@ -191,24 +193,12 @@ def _sample(
 @kernel
 def _fit(known: np.ndarray, now: float, window: float, to_pixels: np.ndarray, coarsest: float) -> bool:
     """Least squares over the window. Returns whether the velocity is sure."""
-    count = int(known[COUNT])
-    for whole_only in (True, False):
-        n = t = tt = x = y = tx = ty = middle_x = middle_y = 0.0
-        for number in range(count - 1, max(count - RING, 0) - 1, -1):
-            at = ROWS + number % RING * PER_ROW
-            since = known[at] - now
-            if since < -window:
-                break
-            if since <= window and (known[at + 5] or not whole_only):
-                n, t, tt = n + 1, t + since, tt + since * since
-                x, y = x + known[at + 1], y + known[at + 2]
-                tx, ty = tx + since * known[at + 1], ty + since * known[at + 2]
-                middle_x, middle_y = middle_x + known[at + 3], middle_y + known[at + 4]
-        spread = tt / n - (t / n) ** 2 if n else 0.0
-        if spread > 0.1**2:
-            break
-    vx, vy = (0.0, 0.0) if spread < 1e-6 else ((tx - t * x / n) / n / spread, (ty - t * y / n) / n / spread)
-    x, y = (middle_x - vx * t) / n, (middle_y - vy * t) / n
+    whole_only = _curve(known, 0, now, window, True)[3] > LEAST_SPREAD
+    vx, vy = _curve(known, 1, now, window, whole_only)[1], _curve(known, 2, now, window, whole_only)[1]
+    x, ux, ax, _ = _curve(known, 3, now, window, whole_only)
+    y, uy, ay, _ = _curve(known, 4, now, window, whole_only)
+    share = min(max(abs(ux * ay - uy * ax) / (ux**2 + uy**2 + 1) / TURNING - 0.5, 0.0), 1.0)
+    vx, vy = vx + share * (ux - vx), vy + share * (uy - vy)
     px, py = projected(to_pixels, x, y)
     heading = math.atan2(vy, vx)
     onward_x, onward_y = projected(to_pixels, x + 0.1 * math.cos(heading), y + 0.1 * math.sin(heading))
@@ -219,6 +209,31 @@ def _fit(known: np.ndarray, now: float, window: float, to_pixels: np.ndarray, co
     known[PACE] = math.hypot(vx, vy) * pixels_a_metre / max(math.sqrt(width * height), 1.0)
     known[FITTED] += 1
     return whole_only and pixels_a_metre * coarsest > 1
+
+
+@kernel
+def _curve(
+    known: np.ndarray, column: int, now: float, window: float, whole_only: bool
+) -> tuple[float, float, float, float]:
+    """Of a column of the ring: its straight line's value now and slope, its parabola's second derivative, and the
+    standard deviation of the times."""
+    count = int(known[COUNT])
+    n = t = t2 = t3 = t4 = v = tv = t2v = 0.0
+    for number in range(count - 1, max(count - RING, 0) - 1, -1):
+        at = ROWS + number % RING * PER_ROW
+        since, value = known[at] - now, known[at + column]
+        if since < -window:
+            break
+        if since <= window and (known[at + 5] or not whole_only):
+            n, t, t2, t3, t4 = n + 1, t + since, t2 + since**2, t3 + since**3, t4 + since**4
+            v, tv, t2v = v + value, tv + since * value, t2v + since**2 * value
+    spread = t2 - t * t / n if n else 0.0
+    if spread < 1e-6:
+        return v / n, 0.0, 0.0, 0.0
+    slope, skew = (tv - t * v / n) / spread, t3 - t * t2 / n
+    rest = t4 - t2 * t2 / n - skew**2 / spread  # of time squared, what no straight line explains
+    bend = 2 * (t2v - t2 * v / n - skew * slope) / rest if n > 3 and rest > 1e-9 else 0.0
+    return (v - slope * t) / n, slope, bend, math.sqrt(spread / n)
 
 
 @kernel
