@@ -1,7 +1,7 @@
 """Turns jittery boxes into steady places and velocities, at regular ticks a second behind the frames.
 
 With the camera's `ground` they are in metres, and without it in pixels. On a straight course, velocity is
-the anchor's, which takes no guess at a height. In a turn the anchor slides from corner to corner, so it is the middle's.
+the anchor's, which takes no guess at a height. In a turn the anchor slides between corners, so it is the middle's.
 """
 
 import functools
