@@ -114,13 +114,16 @@ def evasions(
         other = row
         while other and samples[other - 1].tick == own.tick:
             other -= 1
+        soonest, cause = most, -1
         while other < len(samples) and samples[other].tick == own.tick:
             if other != row and samples[other].sure and _steady(samples, linked, other):
                 seconds = _least_time_to_collision(samples, linked, row, other, sizes)
                 closing = math.hypot(own.vx - samples[other].vx, own.vy - samples[other].vy)
-                if seconds < most and NEEDED * braking < closing / (2 * seconds) < HARDEST:
-                    found.append((row, other, seconds, own.tick * TICK))
+                if seconds < soonest and NEEDED * braking < closing / (2 * seconds) < HARDEST:
+                    soonest, cause = seconds, other
             other += 1
+        if cause >= 0:  # one braking is one conflict, with the nearest
+            found.append((row, cause, soonest, own.tick * TICK))
     return found
 
 

@@ -2,7 +2,6 @@
 
 import dataclasses
 import hashlib
-import importlib.metadata
 from typing import NamedTuple
 
 import msgspec
@@ -12,6 +11,7 @@ from pipeline.errors import ConfigError
 from pipeline.fingerprint import fingerprint
 from pipeline.graph import Graph, Node
 from pipeline.stage import SharedStage, Sink
+from pipeline.version import VERSION
 
 
 class Halves(NamedTuple):
@@ -89,7 +89,7 @@ def digest(*values: object) -> str:
 
 
 def _describe(nodes: list[Node], camera: str) -> list[object]:
-    described: list[object] = [importlib.metadata.version("yolo-pipeline")]
+    described: list[object] = [VERSION]
     for node in nodes:
         context, file = node.contexts[camera], node.entry.type.rpartition(":")[0]
         code = fingerprint([context.folder / file]) if (context.folder / file).is_file() else ""

@@ -1,6 +1,5 @@
 """Adds to results.db. Each function but `conclude` belongs inside a transaction."""
 
-import importlib.metadata
 import itertools
 import sqlite3
 from collections.abc import Iterable
@@ -13,6 +12,7 @@ from pipeline.context import Provenance
 from pipeline.packet import Event
 from pipeline.store.database import opened, transaction
 from pipeline.store.setup import Setup
+from pipeline.version import VERSION
 
 # The fields that sort events into series, where they are stored once.
 LABELS = {"line", "zone", "leg", "from", "to", "turn", "direction", "class", "inferred", "unit"}
@@ -31,10 +31,9 @@ class AnalysisWriter:
         self, database: sqlite3.Connection, run: Provenance, camera: str, setup: Setup, **columns: object
     ) -> None:
         self._database = database
-        version = importlib.metadata.version("yolo-pipeline")
         database.execute(
-            "INSERT OR IGNORE INTO runs VALUES (?, ?, ?, ?, ?)",
-            (run.id, run.started, version, as_json(run.config), as_json(run.engines)),
+            "INSERT INTO runs VALUES (?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING",
+            (run.id, run.started, VERSION, as_json(run.config), as_json(run.engines)),
         )
         row = {"run": run.id, "camera": camera, "setup": as_json(setup)} | columns
         insert = f"INSERT INTO analyses ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
