@@ -112,10 +112,10 @@ def ten_seconds(folder):
 
 def short_clips(folder, arguments):
     ten = ten_seconds(folder)
-    long = repeated(ten, 30, folder / "long.mp4")
+    long = repeated(ten, 24, folder / "long.mp4")
     batch(counting_job(CLIP, "traffic-nano", ten), folder, "warm")
     for case, source in {
-        "one of 300 s": long,
+        "one of 240 s": long,
         f"{arguments.clips} of 10 s": copies(ten, folder / "clips", arguments.clips),
     }.items():
         result = batch(counting_job(CLIP, "traffic-nano", source), folder, case)
@@ -130,7 +130,7 @@ def short_clips(folder, arguments):
     began = time.perf_counter()
     retracked = counting_job(CLIP, "traffic-nano", long)
     retracked["stages"][4] = {"tracker": {"lost_seconds": 2}}
-    batch(retracked, folder, "one of 300 s")
+    batch(retracked, folder, "one of 240 s")
     print(f"tracking the long one again: {time.perf_counter() - began:.1f} s")
 
 

@@ -34,12 +34,14 @@ def limit(precision, folder):
     (detector,) = prepare(graph).models.values()
     with av.open(str(data() / f"videos/{CLIP}.mp4")) as clip, ThreadPoolExecutor(graph.cpus) as threads:
         pixels = np.random.default_rng(0).integers(0, 256, (384, 640, 3), np.uint8)
-        list(threads.map(detector._engine.infer, [pixels] * 4 * graph.cpus))
+        list(threads.map(detector._built.engine.infer, [pixels] * 4 * graph.cpus))
         clip.streams.video[0].thread_count = 1
         began = time.perf_counter()
         frames = len(
             list(
-                threads.map(lambda _: len(detector._engine.infer(pixels)), (0 for _ in clip.decode(video=0)))
+                threads.map(
+                    lambda _: len(detector._built.engine.infer(pixels)), (0 for _ in clip.decode(video=0))
+                )
             )
         )
         return {"fps": frames / (time.perf_counter() - began)}
