@@ -128,7 +128,7 @@ class Batch:
                 }
 
     def _work(self, opened: sqlite3.Connection) -> None:
-        todo = [
+        missing = [
             (file, unit)
             for files in self._files.values()
             for file in files
@@ -139,14 +139,14 @@ class Batch:
         lengths = [
             f.feed.seconds or 0 for files in self._files.values() for f in files if f.status == "waiting"
         ]
-        self.progress.total = sum(_length(unit) for _, unit in todo) + TRACKING_SHARE * sum(lengths)
+        self.progress.total = sum(_length(unit) for _, unit in missing) + TRACKING_SHARE * sum(lengths)
         left = collections.Counter(
-            dict.fromkeys(self._files, 0) | collections.Counter(f.camera for f, _ in todo)
+            dict.fromkeys(self._files, 0) | collections.Counter(f.camera for f, _ in missing)
         )
         self.progress.doing = "loading the model"
-        with contextlib.closing(self._workforce()) if todo else contextlib.nullcontext() as workforce:
+        with contextlib.closing(self._workforce()) if missing else contextlib.nullcontext() as workforce:
             self.progress.doing, began = "analysing", time.monotonic()
-            for file in self._detect(workforce, todo) if workforce else ():
+            for file in self._detect(workforce, missing) if workforce else ():
                 left[file.camera] -= 1
                 if not left[file.camera]:
                     self._follow(file.camera, opened)
@@ -163,9 +163,9 @@ class Batch:
             return Threads(self.graph.config, samples, self.graph.cpus)
         return Cluster(self.graph.config, samples, self._ray, self._run.id)
 
-    def _detect(self, workforce: Workforce, todo: list[tuple[File, Unit]]) -> Iterator[File]:
+    def _detect(self, workforce: Workforce, missing: list[tuple[File, Unit]]) -> Iterator[File]:
         """Yields each unit's file as the unit ends."""
-        waiting = collections.deque(todo)
+        waiting = collections.deque(missing)
         running: dict[futures.Future[Done], tuple[File, Unit, list[float]]] = {}
         while (waiting or running) and not self._stopping.is_set():
             for _ in range(min(len(waiting), 3 * workforce.width - len(running))):
