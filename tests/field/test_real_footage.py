@@ -120,3 +120,22 @@ def test_a_batch_gives_a_true_account_of_a_card_full_of_odd_files(data, cli):
     assert {name: (file["status"], file["frames"]) for name, file in files.items()} == {
         row[0]: ("analysed", row[2]) for row in ODD
     }
+
+
+def test_the_default_model_finds_every_object_of_the_original_in_its_copies_however_faint(data):
+    def boxes(name):
+        found = {}
+        for packet in pipeline.Run(road_without_lines(data / name, "traffic-nano", fps=20)):
+            for track, box in zip(packet.detections.tracks.tolist(), packet.detections.boxes, strict=True):
+                found.setdefault(track, {})[packet.frame] = box
+        return list(found.values())
+
+    def same_place(one, other):
+        shared = one.keys() & other.keys()
+        return shared and np.mean([iou(one[frame], other[frame]) > 0.7 for frame in shared]) > 0.8
+
+    original = boxes("videos/otc_cars-cyclist.mp4")
+    for name in ("raw_no-timestamps_traffic.h264", "rotate180_traffic.mp4"):
+        copy = boxes(f"odd-videos/{name}")
+        assert len(copy) == len(original) > 2
+        assert all(any(same_place(track, other) for other in copy) for track in original)
