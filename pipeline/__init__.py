@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from pipeline.runs import Run as Run
     from pipeline.runs import run as run
     from pipeline.stage import Reading as Reading
+    from pipeline.stage import Service as Service
     from pipeline.stage import SharedStage as SharedStage
     from pipeline.stage import Sink as Sink
     from pipeline.stage import Source as Source
@@ -45,7 +46,7 @@ _MODULES = {
     "recounting": ["recount"],
     "study.report": ["report"],
     "runs": ["Run", "run"],
-    "stage": ["Reading", "SharedStage", "Sink", "Source", "Stage"],
+    "stage": ["Reading", "Service", "SharedStage", "Sink", "Source", "Stage"],
     "summary": ["Summary"],
     "training.api": ["evaluate", "export", "train"],
 }

@@ -13,7 +13,7 @@ from pipeline.config.validation import validate
 from pipeline.context import Asks, Context, Facts
 from pipeline.cpus import allowed_cpus
 from pipeline.errors import ConfigError, PipelineError
-from pipeline.stage import SharedStage, Sink, Source, Stage
+from pipeline.stage import Service, SharedStage, Sink, Source, Stage
 
 GIVERS = {
     "picture": "decode",
@@ -39,7 +39,7 @@ class Node:
     def instance(self, camera: str) -> Stage:
         stage = self.stage(**self.entry.options)
         stage.context = self.contexts[camera]
-        if isinstance(stage, SharedStage):
+        if isinstance(stage, SharedStage | Service):
             stage.contexts = self.contexts
         return stage
 

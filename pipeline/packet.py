@@ -20,6 +20,12 @@ class Sighting(msgspec.Struct, frozen=True, array_like=True):
     box: tuple[float, float, float, float]
 
 
+class Coded(msgspec.Struct, frozen=True, array_like=True):
+    """A piece of the camera's compressed video."""
+
+    data: bytes
+
+
 class Packet(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, eq=False):
     camera: str
     frame: int  # from 0; dropped frames leave holes
@@ -28,6 +34,7 @@ class Packet(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, eq=F
     epoch: int = 0  # rises at each gap
     picture: Picture | None = None
     input: Pixels | None = None  # between preprocess and detector
+    coded: tuple[Coded, ...] = ()  # since the packet before, where a stage asks for it
     detections: Detections = NOTHING
     detected: bool = False  # tells "not looked at" from "nothing found"
     earlier: tuple[Sighting, ...] = ()  # where tracks confirmed in this frame had been until now

@@ -21,6 +21,8 @@ BUILT_IN = {
     "detector": "nodes.detector:Detector",
     "nms": "nodes.nms:Nms",
     "tracker": "nodes.tracker.stage:Tracker",
+    "classify": "nodes.classify:Classify",
+    "blur": "nodes.blur:Blur",
     "count": "nodes.analytics.count:Count",
     "movements": "nodes.analytics.movements:Movements",
     "occupancy": "nodes.analytics.occupancy:Occupancy",
@@ -33,6 +35,11 @@ BUILT_IN = {
     "jsonl": "nodes.sinks.jsonl:Jsonl",
     "mot": "nodes.sinks.mot:Mot",
     "video": "nodes.sinks.video:Video",
+    "clips": "nodes.sinks.clips.stage:Clips",
+    "mqtt": "nodes.sinks.messages.mqtt:Mqtt",
+    "webhook": "nodes.sinks.messages.webhook:Webhook",
+    "zmq": "nodes.sinks.messages.zmq:Zmq",
+    "dashboard": "nodes.sinks.dashboard:Dashboard",
 }
 ENTRY_POINTS = "pipeline.stages"
 

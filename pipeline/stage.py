@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import math
 import typing
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from typing import Any, ClassVar, NamedTuple, cast
@@ -11,6 +12,7 @@ import pydantic
 
 from pipeline.config.camera import Camera, Strict
 from pipeline.context import Asks, Context, Facts, Feed, Part
+from pipeline.health import Control
 from pipeline.packet import Event, Packet
 from pipeline.picture import Picture
 
@@ -22,6 +24,8 @@ class Stage:
     # "events", or names of your own. A stage that needs "lines" measures at the camera's lines.
     needs: ClassVar[Collection[str]] = ()
     gives: ClassVar[Collection[str]] = ()
+    # On a live camera, a call that takes longer than this, and than three times the recent ones, has hung.
+    hang_seconds: ClassVar[float] = 10
 
     context: Context
 
@@ -73,9 +77,33 @@ class Sink(Stage):
     """A stage that nothing reads from. On a live camera it works from a queue, and holds nothing up."""
 
     suffix: ClassVar[str] = ""  # of the file that it writes, if that is `context.output(suffix)`
-    skips: ClassVar[bool] = (
-        True  # otherwise it gets every frame at once, and must be quick or have its own queue
-    )
+    # Otherwise it gets every frame at once, and must be quick or have its own queue.
+    skips: ClassVar[bool] = True
+    hang_seconds: ClassVar[float] = 60
+
+
+class Service(Sink):
+    """A sink with one instance for the whole run, in the run's own process, so that it can hold a port or a
+    connection, and speak while every camera is down.
+
+    `start` is called before any camera opens, and `close` after the last has ended. Between them one thread calls
+    `process` with each camera's packets in order, closing ones too, and `finish` is never called. It must be quick:
+    the camera's credit waits for it.
+    """
+
+    skips = False
+    hang_seconds = 10
+
+    contexts: dict[str, Context]  # of the cameras that it serves now, replaced whole at each change
+    _control: Control
+
+    @property
+    def run(self) -> Control:
+        return self._control
+
+    def problem(self) -> str:
+        """What is wrong now, such as a broker that does not answer, for the run's health."""
+        return ""
 
 
 class Tally(msgspec.Struct, array_like=True):
@@ -86,6 +114,7 @@ class Tally(msgspec.Struct, array_like=True):
     seconds: float = 0.0  # observed, so without gaps
     guessed_rate: bool = False
     damage: str = ""  # what could not be read, and why
+    outage: str = ""  # why a live camera is lost now
 
 
 class Reading(NamedTuple):
@@ -95,6 +124,10 @@ class Reading(NamedTuple):
 
 class Source(Stage):
     """The first stage: it makes a camera's packets."""
+
+    hang_seconds: ClassVar[float] = (
+        math.inf
+    )  # between readings; give one if `read` yields None while it waits
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)

@@ -120,7 +120,7 @@ class Live:
                         yield from timeline.add(picture, stamp, timeline.arrived)
                     if not lost:
                         log.warning("camera '%s': %s; trying again", self._name, item)
-                    decoder, lost = None, True
+                    decoder, lost, tally.outage = None, True, str(item)
                     yield from timeline.interrupt(str(item), since=began)
                 elif decoder is not None:
                     if time.monotonic() - item.at > self._max_delay and receiver.newest_key > item.at:
@@ -133,7 +133,7 @@ class Live:
                         if lost:
                             log.warning("camera '%s' is connected", self._name)
                             tally.reconnects += timeline.frame > 0
-                            lost = False
+                            lost, tally.outage = False, ""
                         yield from timeline.add(picture, stamp, item.at)
                 yield None
         finally:

@@ -31,6 +31,7 @@ class Decode(Source):
     """Reads the camera's `source`: a video file, a folder or glob of images, a URL or a webcam."""
 
     gives = ("picture",)
+    hang_seconds = 5
 
     transport: Literal["tcp", "udp"] = "tcp"  # for RTSP
     timeout: Positive | None = None  # seconds without video before a camera counts as lost

@@ -6,17 +6,14 @@ from typing import Annotated
 
 import av
 import cv2
-import numpy as np
-import supervision as sv
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 from pydantic import Field
 
-from pipeline.drawing import draw_geometry, pen
+from pipeline.annotating import Annotator
 from pipeline.packet import Packet
 from pipeline.stage import Sink
 
 TICKS = 90_000  # a second
-TRAIL_FRAMES = 30
 BT709 = 1  # FFmpeg's number for its matrix, primaries and transfer curve alike
 
 
@@ -45,14 +42,13 @@ class Video(Sink):
         self._writable = True
         self._pts = -1
         self._totals: collections.Counter[tuple[str, str]] = collections.Counter()
-        self._shown = sv.Detections.empty()
-        self._epoch = -1
+        self._annotator = Annotator(self.context)
 
     def process(self, packet: Packet) -> None:
         self._totals.update((e["line"], e["direction"]) for e in packet.events if e["type"] == "crossing")
         if packet.picture is None:
             return
-        scene = draw_geometry(self._draw_objects(packet.picture.bgr(), packet), self.camera, self._totals)
+        scene = self._annotator.scene(packet, self._totals)
         if scene.shape[0] % 2 or scene.shape[1] % 2:
             scene = cv2.copyMakeBorder(
                 scene, 0, scene.shape[0] % 2, 0, scene.shape[1] % 2, cv2.BORDER_REPLICATE
@@ -76,20 +72,3 @@ class Video(Sink):
         self._writable = False  # FFmpeg crashes if it is given more after a write has failed
         self._file.mux(self._stream.encode(frame))
         self._writable = True
-
-    def _draw_objects(self, scene: np.ndarray, packet: Packet) -> np.ndarray:
-        thickness, scale = pen(scene)
-        if packet.epoch != self._epoch:
-            self._epoch = packet.epoch
-            anchor = sv.Position.BOTTOM_CENTER if self.camera.anchor == "bottom" else sv.Position.CENTER
-            self._trails = sv.TraceAnnotator(position=anchor, trace_length=TRAIL_FRAMES, thickness=thickness)
-            self._boxes = sv.BoxAnnotator(thickness=thickness)
-            self._labels = sv.LabelAnnotator(text_scale=scale * 0.8, text_padding=thickness + 1)
-        if packet.detected:  # otherwise the last boxes stay, so that they do not flicker
-            self._shown = self.context.facts.reportable(packet.detections).to_supervision()
-        shown = self._shown
-        labels = [str(name) for name in shown.data.get("class_name", ())]
-        if shown.tracker_id is not None:
-            labels = [f"{label} {track}" for label, track in zip(labels, shown.tracker_id, strict=True)]
-            scene = self._trails.annotate(scene, shown)
-        return self._labels.annotate(self._boxes.annotate(scene, shown), shown, labels)

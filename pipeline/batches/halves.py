@@ -10,7 +10,7 @@ from pipeline.config.config import Config, StageEntry, Wiring
 from pipeline.errors import ConfigError
 from pipeline.fingerprint import fingerprint
 from pipeline.graph import Graph, Node
-from pipeline.stage import SharedStage, Sink
+from pipeline.stage import Service, SharedStage, Sink, Stage
 from pipeline.version import VERSION
 
 
@@ -18,7 +18,7 @@ class Halves(NamedTuple):
     head: list[Node]  # from the source on
     cut: list[Node]  # those of the head that the tail reads
     tail: list[Node]
-    left_out: list[Node]  # sinks that need the pictures
+    left_out: list[Node]  # sinks that need the pictures, and services
     detection: str  # differs if the head's results might
     analysis: str  # and if the tail's might
 
@@ -53,9 +53,7 @@ def halves_of(graph: Graph, camera: str) -> Halves:
     ):
         problem = f"a batch needs 'decode', then the detectors, and then tracking, for camera '{camera}'"
         raise ConfigError(graph.config.locate(problem, ("cameras", camera)))
-    left_out = [
-        n for n in nodes if n not in head and issubclass(n.stage, Sink) and "picture" in n.stage.needs
-    ]
+    left_out = [n for n in nodes if n not in head and _is_left_out(n.stage)]
     tail = [node for node in nodes if node not in head + left_out]
     cut = tail[0].parents[camera]
     for node in tail:
@@ -82,6 +80,10 @@ def halves_of(graph: Graph, camera: str) -> Halves:
         graph.config.report.model_dump(),
     )
     return Halves(head, cut, tail, left_out, detection, digest(detection, _describe(tail, camera), whole))
+
+
+def _is_left_out(stage: type[Stage]) -> bool:
+    return issubclass(stage, Service) or (issubclass(stage, Sink) and "picture" in stage.needs)
 
 
 def digest(*values: object) -> str:

@@ -57,6 +57,7 @@ class Config:
     folder: Path
     out: Path
     lines: Mapping[Place, int] = field(default_factory=dict)
+    file: Path | None = None  # that it was read from
     timezone: zoneinfo.ZoneInfo | None = None
     cameras: Mapping[str, Camera] = field(default_factory=dict)
     stages: tuple[StageEntry, ...] = ()
@@ -133,8 +134,9 @@ def _read(given: str | Path | Mapping[str, Any]) -> tuple[Config, Any]:
     path = Path(given)
     if "://" not in str(given) and path.suffix.lower() in (".yaml", ".yml", ".json"):
         document = Document.read(path.expanduser())
-        folder = path.expanduser().absolute().parent
-        return Config(str(path), folder, folder / "results" / path.stem, document.lines), document.value
+        file = path.expanduser().absolute()
+        out = file.parent / "results" / path.stem
+        return Config(str(path), file.parent, out, document.lines, file), document.value
     name = "camera" if "://" in str(given) or _UNSAFE_NAME.search(path.stem) else path.stem
     raw = {"cameras": {name: {"source": str(given)}}, "stages": list(DEFAULT_STAGES)}
     return Config("the config", here, here / "results" / name), raw

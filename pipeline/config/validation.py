@@ -9,6 +9,7 @@ from models.errors import suggest
 from pipeline.errors import ConfigError, Place
 
 Checked = TypeVar("Checked", bound=pydantic.BaseModel)
+SECRET = {"source", "url", "password", "token", "secret", "headers"}  # keys whose values are never quoted
 
 
 def validate(model: type[Checked], given: Any, at: Place, also_valid: Collection[str] = ()) -> Checked:
@@ -36,7 +37,7 @@ def validate(model: type[Checked], given: Any, at: Place, also_valid: Collection
     wants = dict.fromkeys(
         _plainly(p["type"], p["msg"]) for p in problems if _follow(given, p["loc"])[0] == place
     )
-    shown = f", not {value!r}" if isinstance(value, str | int | float) and "source" not in place else ""
+    shown = f", not {value!r}" if isinstance(value, str | int | float) and SECRET.isdisjoint(place) else ""
     raise ConfigError(f"{subject}: {' or '.join(wants)}{shown}", at + place)
 
 
