@@ -4,15 +4,16 @@ import contextlib
 import functools
 import glob
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from pathlib import Path, PurePosixPath
-from typing import Literal
+from typing import Literal, cast
 
 from nodes.decode.images import Images, images_among
 from nodes.decode.live import Live, Receiver
 from nodes.decode.media import Unopenable, is_webcam, open_media
 from nodes.decode.recording import Recording
 from nodes.decode.timeline import Timeline
+from nodes.decode.view import ViewWatch
 from pipeline.config.camera import Positive
 from pipeline.context import Feed, Part
 from pipeline.errors import ConfigError, Place, SourceError
@@ -35,6 +36,7 @@ class Decode(Source):
 
     transport: Literal["tcp", "udp"] = "tcp"  # for RTSP
     timeout: Positive | None = None  # seconds without video before a camera counts as lost
+    watch_view: bool = True  # tell when a live camera is bumped or blinded
 
     _timeline: Timeline | None = None
 
@@ -66,7 +68,8 @@ class Decode(Source):
     def read(self) -> Iterator[Reading | None]:
         self._timeline = Timeline(self.camera, self.tally)
         with self._naming_camera():
-            yield from self._reader().read(self._timeline, self.tally)
+            readings = self._reader().read(self._timeline, self.tally)
+            yield from self._watched(readings) if self.watch_view and self.context.feed.live else readings
 
     def parts(self, seconds: float) -> list[Part]:
         with self._naming_camera():
@@ -79,6 +82,14 @@ class Decode(Source):
 
     def finish(self) -> Iterable[Event]:
         return self._timeline.open_gap(time.monotonic()) if self._timeline else ()
+
+    def _watched(self, readings: Iterator[Reading | None]) -> Iterator[Reading | None]:
+        watch = ViewWatch(self.context.out / f"{self.context.stem}.view")
+        with contextlib.closing(cast(Generator, readings)):
+            for reading in readings:
+                if reading and (events := watch.events(reading.packet, self.camera)):
+                    reading = reading._replace(packet=reading.packet.with_events(*events))
+                yield reading
 
     def _reader(self) -> Recording | Images | Live:
         if not self.context.feed.live:

@@ -1,0 +1,122 @@
+"""Compares a small copy of a picture with how the scene has looked.
+
+It goes by the directions of edges, which stay when the light changes and even when infrared swaps light and dark.
+In a mean of many looks, traffic fades and the road remains.
+"""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from models.model import Size
+
+TILE, COLUMNS, ROWS = 24, 8, 5
+MARGIN = 8  # rows that are left out at the top and bottom, where cameras write their captions
+WIDTH, HEIGHT = TILE * COLUMNS, TILE * ROWS + 2 * MARGIN
+REACH = 18  # how far each tile is searched for
+CORNERS = np.array([(x * TILE, MARGIN + y * TILE) for y in range(ROWS) for x in range(COLUMNS)])
+FIRM = 0.12  # the strength of a tile's edges that makes it a landmark
+FOUND, BETTER = 0.35, 0.1  # the correlation of a tile that is found, and what makes one place likelier
+FEWEST = 4  # landmarks that anything can be told from
+
+
+class Look(NamedTuple):
+    edges: np.ndarray  # at each pixel, a vector at twice the edge's angle: up to 1 long, and 0 with no edge
+    fine: np.ndarray  # each tile's contrast between neighbouring pixels, as a share of its brightness
+    coarse: np.ndarray  # the same, a few pixels apart
+
+    @classmethod
+    def of(cls, small: np.ndarray) -> "Look":
+        grey = small.astype(np.float32)
+        soft, softer, light = (cv2.GaussianBlur(grey, (0, 0), sigma) for sigma in (0.8, 2, 4))
+        across, down = (cv2.Sobel(soft, cv2.CV_32F, dx, 1 - dx, scale=1 / 8) for dx in (1, 0))
+        power = across**2 + down**2 + (0.3 + 0.008 * light) ** 2  # fainter slopes are noise
+        edges = np.dstack([(across**2 - down**2) / power, 2 * across * down / power])
+        brightness = _by_tile(grey) + 8
+        return cls(edges, _by_tile(abs(grey - soft)) / brightness, _by_tile(abs(softer - light)) / brightness)
+
+    def towards(self, other: "Look", share: float) -> "Look":
+        return Look(*(mine + share * (theirs - mine) for mine, theirs in zip(self, other, strict=True)))
+
+    def landmarks(self) -> np.ndarray:
+        """The numbers of the tiles that have edges."""
+        return np.flatnonzero(_by_tile(self.edges[..., 0] ** 2 + self.edges[..., 1] ** 2) > FIRM**2)
+
+
+class Match(NamedTuple):
+    """What became of a known look's landmarks. Shares are of those."""
+
+    landmarks: int
+    found: float = 0.0
+    blank: float = 0.0  # not found, with little in their place
+    blurred: float = 0.0
+    # How far each tile has gone, in the picture's pixels, if the landmarks have moved together.
+    shifts: np.ndarray | None = None
+
+
+def shrunk(luma: np.ndarray) -> np.ndarray:
+    step = max(1, min(luma.shape[0] // (4 * HEIGHT), luma.shape[1] // (4 * WIDTH)))
+    return cv2.resize(luma[::step, ::step], (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
+
+
+def compare(known: Look, now: Look, size: Size) -> Match:
+    tiles = known.landmarks()
+    if len(tiles) < FEWEST:
+        return Match(len(tiles))
+    padded = cv2.copyMakeBorder(now.edges, REACH, REACH, REACH, REACH, cv2.BORDER_CONSTANT)
+    window = TILE + 2 * REACH
+    scores = np.array(
+        [
+            cv2.matchTemplate(
+                padded[y : y + window, x : x + window],
+                known.edges[y : y + TILE, x : x + TILE],
+                cv2.TM_CCOEFF_NORMED,
+            )
+            for x, y in CORNERS[tiles].tolist()
+        ]
+    )
+    scale = np.divide(size, (WIDTH, HEIGHT))
+    best = _near(scores, np.zeros((len(tiles), 2)))
+    shifts = _common_motion(scores, best, tiles, scale)
+    if shifts is not None:
+        there = _near(scores, shifts[tiles] / scale)
+        # Captions stay where they are, and a road's long lines fit either way.
+        if np.sum(there > best + BETTER) >= max(FEWEST, 1.5 * np.sum(best > there + BETTER)):
+            best = np.maximum(best, there)
+        else:
+            shifts = None
+    fine, coarse = (
+        (new[tiles] + 1e-4) / (old[tiles] + 1e-4) for new, old in zip(now[1:], known[1:], strict=True)
+    )
+    found, blurred = best > FOUND, (fine < 0.5) & (fine < 0.6 * coarse)
+    return Match(len(tiles), found.mean(), (~found & (coarse < 0.4)).mean(), blurred.mean(), shifts)
+
+
+def _common_motion(
+    scores: np.ndarray, in_place: np.ndarray, tiles: np.ndarray, scale: np.ndarray
+) -> np.ndarray | None:
+    """Every tile's shift under the pan, turn and zoom that suit most of those that fit better elsewhere."""
+    flat = scores.reshape(len(scores), -1)
+    gone = flat.max(axis=1) > np.maximum(FOUND, in_place + BETTER)
+    if gone.sum() < FEWEST:
+        return None
+    steps = np.column_stack(np.divmod(flat.argmax(axis=1), 2 * REACH + 1))[:, ::-1] - REACH
+    centres = (CORNERS + TILE / 2) * scale
+    before = centres[tiles[gone]]
+    motion, agree = cv2.estimateAffinePartial2D(
+        before, before + steps[gone] * scale, ransacReprojThreshold=1.5 * scale.max(), maxIters=200
+    )
+    if motion is None or agree.sum() < FEWEST:
+        return None
+    return centres @ motion[:, :2].T + motion[:, 2] - centres
+
+
+def _near(scores: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    """Each tile's best score within a pixel of its step."""
+    places = (steps.round().astype(int) + REACH).clip(1, 2 * REACH - 1).tolist()
+    return np.array([s[y - 1 : y + 2, x - 1 : x + 2].max() for s, (x, y) in zip(scores, places, strict=True)])
+
+
+def _by_tile(values: np.ndarray) -> np.ndarray:
+    return cv2.resize(values[MARGIN:-MARGIN], (COLUMNS, ROWS), interpolation=cv2.INTER_AREA).ravel()
