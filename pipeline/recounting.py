@@ -42,9 +42,18 @@ def recount(
             raise ConfigError(
                 graph.config.locate(f"{folder} holds no camera '{name}'; {advice}", ("cameras", name))
             )
-        jobs = [_Recount(graph, analysis) for analysis in stored if analysis.name in graph.config.cameras]
+        jobs, notes = [], []
+        for name in graph.config.cameras:
+            own = [analysis for analysis in stored if analysis.name == name]
+            present = _of_present_view(own)
+            jobs += [_Recount(graph, analysis, present[-1]) for analysis in present]
+            if len(present) < len(own):
+                notes.append(
+                    f"camera '{name}' was moved and its lines redrawn, so its results from before that are kept "
+                    "as they were, and are not in these totals"
+                )
         run = provenance(graph, {})
-        summary = Summary(started=run.started, complete=True)
+        summary = Summary(started=run.started, complete=True, notes=notes)
         tallies: dict[str, Tallies] = collections.defaultdict(Tallies)
         for job in jobs:
             analysis = job.analysis
@@ -72,15 +81,32 @@ def _settled(reading: sqlite3.Connection) -> list[Analysis]:
     return analyses
 
 
+def _of_present_view(analyses: list[Analysis]) -> list[Analysis]:
+    """Without those from before a bumped camera's lines were redrawn, which today's lines do not fit."""
+    timed = [analysis for analysis in analyses if analysis.recording is None and len(analysis.observed)]
+    redrawn = [
+        event["seconds"] + analysis.observed[0, 2]
+        for analysis in timed
+        for event in analysis.events_of("view")
+        if event.get("cause") == "redrawn"
+    ]
+    # The event may have reached either the analysis that the redrawing ended, or the one that it began.
+    middles = {a.id: (a.observed[0, 0] + a.observed[-1, 1]) / 2 + a.observed[0, 2] for a in timed}
+    since = max(redrawn, default=-np.inf)
+    return [a for a in analyses if middles.get(a.id, np.inf) >= since] or analyses[-1:]
+
+
 class _Recount:
     """Of one analysis. Making it checks everything."""
 
-    def __init__(self, graph: Graph, analysis: Analysis) -> None:
+    def __init__(self, graph: Graph, analysis: Analysis, latest: Analysis) -> None:
         self.analysis, name, old = analysis, analysis.name, analysis.setup
         assert analysis.camera.size is not None
         with graph.config.locating():
             camera = graph.config.cameras[name].on(analysis.camera.size)
             self._measures = [self._measure(graph, node, camera) for node in _measures(graph, analysis)]
+            # A live camera's past cannot be run again, so its 'ignore' may have been another.
+            _check_ignore(graph.config.cameras[name], analysis if analysis.recording else latest)
             _check_watched(camera, analysis)
             self._offset, basis = self._clock(graph, camera)
         self._setup = replace(
@@ -163,13 +189,18 @@ def _measures(graph: Graph, analysis: Analysis) -> list[Node]:
     return measures
 
 
+def _check_ignore(camera: Camera, analysis: Analysis) -> None:
+    first = analysis.original_setup().geometry()
+    assert first.size is not None
+    if not _same(camera.on(first.size).ignore, first.ignore):
+        problem = f"the 'ignore' of camera '{camera.name}' has changed, which takes a new run"
+        raise ConfigError(problem, ("cameras", camera.name, "ignore"))
+
+
 def _check_watched(camera: Camera, analysis: Analysis) -> None:
     import cv2
 
     first = analysis.original_setup().geometry()
-    if not _same(camera.ignore, first.ignore):
-        problem = f"the 'ignore' of camera '{camera.name}' has changed, which takes a new run"
-        raise ConfigError(problem, ("cameras", camera.name, "ignore"))
     areas = [np.array(area, np.float32) for area in analysis.setup.unwatched]
     shapes = {("lines", name): line.points for name, line in camera.lines.items()}
     for key in ("zones", "queues"):

@@ -81,6 +81,9 @@ class Analysis:
         for seconds, details in self.database.execute(query, (series.id, since, until)):
             yield {"type": series.type, "seconds": seconds} | series.labels | msgspec.json.decode(details)
 
+    def events_of(self, *kinds: str) -> list[Event]:
+        return [event for series in self.series if series.type in kinds for event in self.events(series)]
+
     def sightings(self) -> Iterator[Sightings]:
         """Minutes at a time. The last closes, even if the run was killed."""
         query = "SELECT since_ms, until_ms, closes, sightings FROM trajectories WHERE analysis = ? ORDER BY number"

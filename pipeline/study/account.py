@@ -1,9 +1,12 @@
 """What happened, what was not observed, and how the results were made."""
 
+import itertools
+
 import numpy as np
 
+from pipeline.config.camera import Camera
 from pipeline.packet import Event
-from pipeline.study.survey import ROUNDING, Survey
+from pipeline.study.survey import ROUNDING, VIEWS, Survey
 from pipeline.study.table import Table
 from pipeline.summary import INCIDENTS
 
@@ -31,15 +34,28 @@ def incidents_of(survey: Survey) -> Table:
 
 def coverage_of(survey: Survey) -> Table:
     intervals = survey.intervals
-    observed, lengths = intervals.observed(survey.spans()), intervals.ends - intervals.starts
-    rows = zip(
-        survey.labels,
-        lengths.tolist(),
-        observed.tolist(),
-        (observed / lengths).round(3).tolist(),
-        strict=True,
+    watched, lengths = survey.watched(), intervals.ends - intervals.starts
+    figures = lengths, watched.observed, (watched.observed / lengths).round(3), watched.blocked, watched.moved
+    return Table(
+        "coverage",
+        ["start", "seconds", "observed seconds", "share", "blocked seconds", "moved seconds"],
+        list(zip(survey.labels, *(column.tolist() for column in figures), strict=True)),
     )
-    return Table("coverage", ["start", "seconds", "observed seconds", "share"], list(rows))
+
+
+def view_faults_of(survey: Survey) -> Table:
+    """Each stretch in which the camera was blocked or moved. A gap does not divide one."""
+    events, rows = survey.events("view"), []
+    times = np.array([event["time"] for event in events])
+    spans = sorted((*span, view) for view in VIEWS for span in survey.spans(view=view).tolist())
+    for view, members in itertools.groupby(spans, lambda span: span[2]):
+        if view != "clear":
+            edges = np.array([span[:2] for span in members])
+            event = events[max(0, times.searchsorted(edges[0, 0] + 0.01) - 1)]
+            cause = event.get("cause", "") + (f" by {event['pixels']} pixels" if "pixels" in event else "")
+            period = survey.label(edges[0, 0]), survey.label(edges[-1, 1])
+            rows.append((*period, round(float(np.diff(edges).sum()), 1), view, cause))
+    return Table("view faults", ["start", "end", "observed seconds", "view", "cause"], list(rows))
 
 
 def gaps_of(survey: Survey) -> Table:
@@ -95,10 +111,38 @@ def cautions(survey: Survey) -> list[str]:
             f"The computer's clock was reset by {event.get('by')} s at {survey.label(event['time'])}. "
             "That run's earlier times are corrected."
         )
-    drawn = {(name, str(line.points)) for a in survey.analyses for name, line in a.camera.lines.items()}
-    names = [name for name, _ in drawn]
-    for name in sorted({name for name in names if names.count(name) > 1}):
-        notes.append(
-            f"Line {name} was moved during the survey. A recount would apply one position throughout."
-        )
-    return notes
+    for view in VIEWS[1:]:
+        if len(spans := survey.spans(view=view)):
+            notes.append(
+                f"The camera was {view} for {np.diff(spans).sum():,.0f} s, first at {survey.label(spans[0, 0])}. "
+                "Those intervals are flagged: their counts may be wrong, and are in the totals."
+            )
+    return notes + _redrawings(survey)
+
+
+def _redrawings(survey: Survey) -> list[str]:
+    began = {a.id: survey.times(a, a.observed[:1, 0])[0][0] for a in survey.analyses}
+    changes: dict[tuple[str, str], list[float]] = {}
+    for earlier, later in itertools.pairwise(sorted(survey.analyses, key=lambda a: began[a.id])):
+        before, after = earlier.camera.lines, later.camera.lines
+        for name in before | after:
+            if name not in before or name not in after:
+                what = "added" if name in after else "removed"
+            elif not _same_place(earlier.camera, later.camera, name):
+                what = "moved"
+            elif before[name].classes != after[name].classes:
+                what = "given other classes"
+            else:
+                continue
+            changes.setdefault((name, what), []).append(began[later.id])
+    return [
+        f"Line {name} was {what} during the survey, at {survey.label(times[0])}"
+        + (f" and {len(times) - 1} more time(s)." if times[1:] else ".")
+        for (name, what), times in changes.items()
+    ]
+
+
+def _same_place(one: Camera, other: Camera, line: str) -> bool:
+    """Also where the camera came back at another resolution."""
+    first, second = (np.divide(camera.lines[line].points, camera.size or 1) for camera in (one, other))
+    return first.shape == second.shape and np.allclose(first, second, atol=1e-4)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.study.survey import Survey
+from pipeline.study.survey import Survey, Watched
 from pipeline.study.table import Table, blanked
 
 
@@ -13,6 +13,7 @@ class Areas(NamedTuple):
     by_interval: Table
     summary: Table
     most: dict[str, np.ndarray]  # of each area, by interval
+    watched: dict[str, Watched]
 
 
 def queues_of(survey: Survey) -> Areas:
@@ -20,7 +21,8 @@ def queues_of(survey: Survey) -> Areas:
     found, intervals = _empty("queues", "queue", figures), survey.intervals
     for name, rows in _by_zone(survey, "queue", "duration", "vehicles", "metres", "mean_vehicles").items():
         times, duration, vehicles, metres, mean = rows.T
-        observed = intervals.observed(survey.spans("queue", name))
+        watched = survey.watched(survey.measuring("queue", name))
+        observed = watched.observed
         found.most[name], waiting = (
             intervals.most(times, vehicles).astype(int),
             intervals.total(times, duration * mean),
@@ -29,7 +31,7 @@ def queues_of(survey: Survey) -> Areas:
             found,
             survey,
             name,
-            observed,
+            watched,
             [found.most[name], intervals.most(times, metres), _share(waiting, observed)],
         )
         whole = (
@@ -47,12 +49,13 @@ def zones_of(survey: Survey) -> Areas:
     visits = _by_zone(survey, "dwell", "duration")
     for name, rows in _by_zone(survey, "occupancy", "duration", "most", "mean", "occupied").items():
         (times, duration, most, mean, occupied), (arrived, dwell) = rows.T, visits[name].T
-        observed = intervals.observed(survey.spans("occupancy", name))
+        watched = survey.watched(survey.measuring("occupancy", name))
+        observed = watched.observed
         found.most[name] = intervals.most(times, most).astype(int)
         present, taken = intervals.total(times, duration * mean), intervals.total(times, duration * occupied)
         count, stayed = intervals.total(arrived), intervals.total(arrived, dwell)
         shares = _share(present, observed), _share(taken, observed).clip(0, 1)
-        _add(found, survey, name, observed, [found.most[name], *shares, count, _share(stayed, count)])
+        _add(found, survey, name, watched, [found.most[name], *shares, count, _share(stayed, count)])
         means = (
             float(_share(present.sum(), observed.sum())),
             min(1, float(_share(taken.sum(), observed.sum()))),
@@ -64,8 +67,9 @@ def zones_of(survey: Survey) -> Areas:
 
 def _empty(name: str, key: str, figures: list[str]) -> Areas:
     return Areas(
-        Table(name, ["start", "observed seconds", key, *figures], []),
+        Table(name, ["start", "observed seconds", key, *figures, "view"], []),
         Table(f"{name} overall", [key, *figures], []),
+        {},
         {},
     )
 
@@ -77,10 +81,11 @@ def _by_zone(survey: Survey, kind: str, *fields: str) -> dict[str, np.ndarray]:
     return {name: np.concatenate(rows) for name, rows in parts.items()}
 
 
-def _add(areas: Areas, survey: Survey, name: str, observed: np.ndarray, columns: list[np.ndarray]) -> None:
-    cells = (blanked(column, observed) for column in columns)
+def _add(areas: Areas, survey: Survey, name: str, watched: Watched, columns: list[np.ndarray]) -> None:
+    areas.watched[name] = watched
+    cells = [*(blanked(column, watched.clear) for column in columns), watched.flags()]
     areas.by_interval.rows.extend(
-        zip(survey.labels, observed.tolist(), itertools.repeat(name), *cells, strict=False)
+        zip(survey.labels, watched.observed.tolist(), itertools.repeat(name), *cells, strict=False)
     )
 
 

@@ -1,7 +1,5 @@
 """All that the report says of one survey."""
 
-import numpy as np
-
 from pipeline.study import account, flows
 from pipeline.study.areas import queues_of, zones_of
 from pipeline.study.manual import Counted
@@ -23,7 +21,8 @@ class Chapter:
         self.speeds, self.queues, self.zones = speeds_of(survey), queues_of(survey), zones_of(survey)
         self.incidents, self.gaps = account.incidents_of(survey), account.gaps_of(survey)
         self.runs, self.cautions = account.runs_of(survey), account.cautions(survey)
-        self.observed: np.ndarray = survey.intervals.observed(survey.spans())
+        self.watched, self.view_faults = survey.watched(), account.view_faults_of(survey)
+        self.observed = self.watched.observed
         self.manual = Table("manual comparison", [], [])
 
     def tables(self, groups: list[str]) -> list[Table]:
@@ -35,5 +34,6 @@ class Chapter:
             peak_table(survey, self.peaks),
             *(self.speeds.summary, self.speeds.bins),
             *(table for areas in (self.queues, self.zones) for table in (areas.by_interval, areas.summary)),
-            *(self.incidents, self.manual, account.coverage_of(survey), self.gaps, self.runs),
+            *(self.incidents, self.manual, account.coverage_of(survey), self.gaps),
+            *(self.view_faults, self.runs),
         ]

@@ -17,6 +17,7 @@ class Bars(NamedTuple):
     unobserved: str  # the share of each bar's place that was not observed, hanging from the top
     top: int
     ticks: list[tuple[float, str]]
+    flagged: str = ""  # the places of intervals with a blocked or moved view
 
 
 def bars(

@@ -2,12 +2,13 @@
 
 import collections
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
 from pipeline.detections import WALKERS
+from pipeline.store.reading import Analysis
 from pipeline.study.survey import Survey
 from pipeline.study.table import Table, blanked
 from pipeline.turns import TURNS, turns
@@ -24,13 +25,12 @@ Key = tuple[Any, ...]
 class Flow:
     """One direction of a line, or one movement."""
 
-    def __init__(self, survey: Survey, kind: str, place: str) -> None:
+    def __init__(self, survey: Survey, among: Collection[int]) -> None:
+        """`among` are the ids of the analyses that could have counted it."""
         self._survey, count = survey, len(survey.intervals)
-        spans = survey.spans(kind, place)
-        self.observed, self.quarters_observed = (
-            survey.intervals.observed(spans),
-            survey.quarters.observed(spans),
-        )
+        self.watched = survey.watched(among)
+        self.observed = self.watched.observed
+        self.quarters_clear = survey.quarters.observed(survey.spans(among, "clear"))
         self.by_class: dict[str, np.ndarray] = collections.defaultdict(lambda: np.zeros(count, int))
         self.inferred = np.zeros(count, int)
         self._quarters = np.zeros((2, len(survey.quarters)), int)  # vehicles, and pedestrians
@@ -67,23 +67,28 @@ class Flow:
         return sum(units, 0.0 * self.inferred)
 
 
-def flows_of(survey: Survey, kind: str) -> dict[Key, Flow]:
-    """Each that the latest config could give, even with no traffic, and any other that had some."""
-    camera, places = survey.camera, survey.latest.setup.measured.get(kind, [])
+def _keys(analysis: Analysis, kind: str) -> list[Key]:
+    """The flows that its lines and legs make."""
+    camera, places = analysis.camera, analysis.setup.measured.get(kind, [])
     if kind == "movement":
         order = sorted(turns(camera).items(), key=lambda item: TURNS.index(item[1])) if places else []
-        keys: list[Key] = [
-            (*pair, turn) for leg in places for pair, turn in order if pair[0] == leg != pair[1]
-        ]
-    else:
-        names = {place: place if kind == "crossing" else camera.legs[place].crosswalk for place in places}
-        lines = {place: camera.lines[name] for place, name in names.items() if name}
-        keys = [(place, way) for place, line in lines.items() for way in (line.forward, line.backward)]
-    flows = {key: Flow(survey, kind, key[0]) for key in keys}
+        return [(*pair, turn) for leg in places for pair, turn in order if pair[0] == leg]
+    names = {place: place if kind == "crossing" else camera.legs[place].crosswalk for place in places}
+    lines = {place: camera.lines[name] for place, name in names.items() if name}
+    return [(place, way) for place, line in lines.items() for way in (line.forward, line.backward)]
+
+
+def flows_of(survey: Survey, kind: str) -> dict[Key, Flow]:
+    """Each that was looked for, even with no traffic, and any other that had some, such as a U-turn."""
+    among: dict[Key, list[int]] = {}
+    for analysis in reversed(survey.analyses):
+        for key in _keys(analysis, kind):
+            among.setdefault(key, []).append(analysis.id)
+    flows = {key: Flow(survey, ids) for key, ids in among.items() if kind != "movement" or key[0] != key[1]}
     for labels, rows in survey.numbers(kind):
         key = tuple(labels.get(name) for name in KEYS[kind])
         if key not in flows:
-            flows[key] = Flow(survey, kind, str(key[0] or key[1]))
+            flows[key] = Flow(survey, among.get(key) or survey.measuring(kind, str(key[0] or key[1])))
         flows[key].add(labels["class"], rows[:, 0], bool(labels.get("inferred")))
     return flows
 
@@ -111,11 +116,12 @@ def by_interval(survey: Survey, kind: str, flows: dict[Key, Flow], groups: Seque
             flow.pcu.round(1),
             flow.inferred,
         ]
-        columns = [blanked(column, flow.observed) for column in values[: len(groups) + len(sums)]]
+        columns = [blanked(column, flow.watched.clear) for column in values[: len(groups) + len(sums)]]
+        columns.append(flow.watched.flags())
         rows += zip(
             survey.labels, flow.observed.tolist(), *map(itertools.repeat, shown(key)), *columns, strict=False
         )
-    return Table(TABLES[kind], ["start", "observed seconds", *KEYS[kind], *groups, *sums], rows)
+    return Table(TABLES[kind], ["start", "observed seconds", *KEYS[kind], *groups, *sums, "view"], rows)
 
 
 def class_mix(kind: str, flows: dict[Key, Flow], groups: Sequence[str]) -> Table:

@@ -60,7 +60,7 @@ def compare(path: Path, cameras: Sequence[Counted]) -> dict[str, Table]:
             raise ConfigError(f"{path}:{number}: {error}") from None
         if not row.get("end"):
             unended.setdefault(survey.name, set()).add(first)
-        observed = float(flows[0].observed[first:end].sum())
+        observed = float(np.max([flow.observed[first:end] for flow in flows], axis=0).sum())
         ours = int(counts[first:end].sum())
         figures = (ours, ours - manual, round(geh(ours, manual, observed), 2)) if observed else (None,) * 3
         times = survey.labels[first], survey.label(survey.intervals.ends[end - 1]), round(observed, 2)
@@ -165,7 +165,8 @@ def _flows(row: dict[str, str], camera: Counted) -> tuple[str, str, list[Flow]]:
     if not row.get(keys[1]):
         return place, "all", list(ways.values())
     if not by_line:
-        ways.setdefault(place, Flow(camera.survey, "movement", place))  # no U-turn was seen
+        among = camera.survey.measuring("movement", place)
+        ways.setdefault(place, Flow(camera.survey, among))  # no U-turn was seen
     names = [name for name in ways if name]
     way = names[_find(row[keys[1]], names, "direction" if by_line else "leg")]
     return place, way, [ways[way]]

@@ -14,6 +14,7 @@ import numpy as np
 from pipeline.config.outlines import arrow
 from pipeline.study import diagrams, flows, peaks, pictures, speeds
 from pipeline.study.chapter import Chapter
+from pipeline.study.survey import Watched
 from pipeline.study.table import Table, blanked
 
 MOST_ROWS, MOST_COLUMNS = 100, 8  # of a table on the page; the spreadsheets have all
@@ -70,7 +71,7 @@ class View:
         labels = sorted({label for label, _ in self.paths})
         self.colours = {label: COLOURS[place % len(COLOURS)] for place, label in enumerate(labels)}
 
-    def chart(self, values: np.ndarray, observed: np.ndarray) -> diagrams.Bars:
+    def chart(self, values: np.ndarray, watched: Watched) -> diagrams.Bars:
         intervals, labels = self.survey.intervals, self.survey.labels
         one_day = labels[0][:10] == labels[-1][:10]
         part = (
@@ -79,9 +80,10 @@ class View:
             else slice(11 if one_day else 5, 19 if intervals.seconds % 60 else 16)
         )
         ticks = {float(at): labels[at][part] for at in range(0, len(labels), max(2, -(-len(labels) // 5)))}
-        return diagrams.bars(
-            values.tolist(), (1 - observed / (intervals.ends - intervals.starts)).tolist(), ticks
-        )
+        lengths = intervals.ends - intervals.starts
+        bars = diagrams.bars(values.tolist(), (1 - watched.observed / lengths).tolist(), ticks)
+        flagged = diagrams.bars([0] * len(values), [float(bool(flag)) for flag in watched.flags()], {})
+        return bars._replace(flagged=flagged.unobserved)
 
     def histogram(self, distribution: speeds.Distribution) -> diagrams.Bars:
         count = max(len(other.counts) for other in self.chapter.speeds.distributions)
@@ -111,17 +113,19 @@ class View:
             labels = days.tolist()
         columns = {
             " ".join(flows.shown(key if kind != "movement" else (key[0], key[2]))) + " " * place: blanked(
-                np.bincount(rows, flow.volume), np.bincount(rows, flow.observed)
+                np.bincount(rows, flow.volume), np.bincount(rows, flow.watched.clear)
             )
             for place, (key, flow) in enumerate(self.chapter.flows[kind].items())
         }
-        observed = np.bincount(rows, self.chapter.observed).round().tolist()
+        watched = Watched(*(np.bincount(rows, seconds) for seconds in self.chapter.watched))
+        first = {"start": labels, "observed seconds": watched.observed.round().tolist()}
+        first |= {"view": watched.flags()} if self.chapter.view_faults.rows else {}
         names = list(columns)
         return [
             Table(
                 flows.TABLES[kind],
-                ["start", "observed seconds", *part],
-                list(zip(labels, observed, *(columns[name] for name in part), strict=True)),
+                [*first, *part],
+                list(zip(*first.values(), *(columns[name] for name in part), strict=True)),
             )
             for part in (names[at : at + MOST_COLUMNS] for at in range(0, len(names), MOST_COLUMNS))
         ]

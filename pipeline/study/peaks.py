@@ -11,7 +11,7 @@ from pipeline.study.intervals import QUARTER
 from pipeline.study.survey import Survey
 from pipeline.study.table import Table
 
-FULL = 0.98  # the share of an interval that must be observed for it to stand for all of it
+FULL = 0.98  # the share of an interval that must be clearly observed for it to stand for all of it
 PERIODS = {
     "morning": 0,
     "midday": 11,
@@ -46,7 +46,9 @@ def find_peaks(survey: Survey, crossings: dict[Key, Flow], movements: dict[Key, 
     peaks = []
     for (place, direction), flows in subjects.items():
         counts = np.sum([flow.quarters for flow in flows], axis=0)
-        whole = np.min([flow.quarters_observed for flow in flows], axis=0) >= FULL * QUARTER
+        seen = np.sort([flow.quarters_clear for flow in flows], axis=0)
+        # A line whose directions were renamed has more than two flows, and two at any time.
+        whole = seen[0 if place == JUNCTION else -min(2, len(flows))] >= FULL * QUARTER
         hours = np.convolve(counts, [1] * 4, "valid") * (np.convolve(whole, [1] * 4, "valid") == 4)
         for (_, period), firsts in periods.items():
             if hours[best := firsts[hours[firsts].argmax()]]:

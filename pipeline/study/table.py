@@ -13,7 +13,7 @@ class Table(NamedTuple):
 
 
 def blanked(values: np.ndarray, observed: np.ndarray, digits: int | None = None) -> list[Any]:
-    """A column with None for the intervals that were not observed."""
+    """A column with None for the intervals in which nothing was counted, and nothing `observed`."""
     column = (values if digits is None else values.round(digits)).astype(object)
     column[(observed == 0) & (values == 0)] = None
     return column.tolist()

@@ -16,7 +16,8 @@ USUAL = [bound + turn for bound in ("NB", "SB", "EB", "WB") for turn in "LTR"]
 def volume_file(cameras: Sequence[Counted]) -> tuple[str | None, list[str]]:
     """Its text, if any junction can be in it, and what had to be left out.
 
-    The format has no place for the time that was observed, so it only gets intervals that were observed in full.
+    The format has no place for the time that was observed, so it only gets intervals that were observed in full,
+    with a clear view.
     """
     rows: list[tuple[str, dict[str, int]]] = []
     notes, minutes = [], None
@@ -34,8 +35,9 @@ def volume_file(cameras: Sequence[Counted]) -> tuple[str | None, list[str]]:
             if turn and start in bearings:
                 column = BOUNDS[bearings[start]] + turn[0].upper()
                 columns[column] = columns.get(column, 0) + flow.vehicles
-        observed = np.min([flow.observed for flow in movements.values()], axis=0)
-        full = observed >= FULL * (intervals.ends - intervals.starts)
+        observed = np.max([flow.observed for flow in movements.values()], axis=0)
+        clear = np.min([flow.watched.clear for flow in movements.values()], axis=0)
+        full = clear >= FULL * (intervals.ends - intervals.starts)
         for at in np.flatnonzero(full).tolist():
             moment = datetime.fromtimestamp(intervals.starts[at], survey.zone)
             rows.append((f"{moment:%m/%d/%Y,%H%M},{site or number}", {c: v[at] for c, v in columns.items()}))

@@ -1,5 +1,7 @@
+import contextlib
 import re
 import shutil
+import sqlite3
 import subprocess
 from pathlib import Path
 
@@ -273,3 +275,104 @@ def test_the_audit_picture_has_one_dot_on_each_vehicles_shape(clip, model):
     for label, x, seconds, direction in road.TRAFFIC:
         paint = red if label == "car" else blue
         assert paint[round(25 * seconds) + 3 * direction, (x + 1) * 4 // 3] > 150
+
+
+def view(state, seconds, **fields):
+    return {"type": "view", "seconds": seconds, "state": state} | fields
+
+
+def one_live_run(folder="."):
+    with contextlib.closing(sqlite3.connect(Path(folder, "results.db"))) as database, database:
+        database.execute("UPDATE analyses SET recording = NULL, run = (SELECT run FROM analyses LIMIT 1)")
+        database.execute("DELETE FROM files")
+
+
+def test_a_blocked_or_moved_view_flags_its_intervals_everywhere():
+    faults = [view("blocked", 1700, cause="frozen"), view("moved", 2750, cause="shifted", pixels=31)]
+    store([*quarters([50, 50, 0, 900, 20, 20, 20, 20]), *faults, view("clear", 3600)], [(0, 7200)])
+    pipeline.report(".")
+    flags = ["", "blocked", "blocked", "blocked and moved", "", "", "", ""]
+    assert column(table("volumes", direction="forward"), "view") == flags
+    assert column(table("volumes", direction="forward")[:4], "total") == ["50", "50", "", "900"]
+    assert column(table("coverage")[1:4], "blocked seconds", "moved seconds") == [
+        ("100.0", "0.0"),
+        ("900.0", "0.0"),
+        ("50.0", "850.0"),
+    ]
+    assert column(table("view-faults"), "observed seconds", "cause") == [
+        ("1050.0", "frozen"),
+        ("850.0", "shifted by 31 pixels"),
+    ]
+    assert column(table("peak-hours", direction="forward"), "volume") == ["80"]
+    assert not Path("report-gaps.csv").exists()
+    assert [row[-1] or "" for row in openpyxl.load_workbook("report.xlsx")["volumes"].values][1:9] == flags
+    page = Path("report.html").read_text()
+    assert "The camera was blocked for 1,050 s" in page
+    assert page.count('<tr class="flag"><td>2027') == 3 + 2
+
+
+@pytest.mark.parametrize(("same_run", "later"), [(True, "moved"), (False, "")])
+def test_a_view_lasts_through_its_runs_analyses_and_no_further(same_run, later):
+    store([view("moved", 100)], [(0, 900)])
+    store([], [(900, 1800)])
+    if same_run:
+        one_live_run()
+    pipeline.report(".")
+    assert column(table("volumes", direction="forward"), "view") == ["moved", later]
+
+
+def test_a_line_has_no_zeros_for_the_time_when_it_did_not_exist():
+    gate, ramp = ROAD["lines"]["gate"], [[100, 300], [500, 300]]
+    renamed = {"points": [[100, 520], [1200, 520]], "forward": "in"}
+    store(quarters([5]), [(0, 900)])
+    store(quarters([6], 1), [(900, 1800)], keys=ROAD | {"lines": {"gate": gate, "ramp": ramp}})
+    store(quarters([7] * 4, 2, direction="in"), [(1800, 5400)], keys=ROAD | {"lines": {"gate": renamed}})
+    one_live_run()
+    pipeline.report(".")
+    totals = {
+        (line, way): column(table("volumes", line=line, direction=way), "total")[:3]
+        for line, way in column(table("volumes"), "line", "direction")
+    }
+    assert totals == {
+        ("gate", "forward"): ["5", "6", ""],
+        ("gate", "in"): ["", "", "7"],
+        ("gate", "backward"): ["0", "0", "0"],
+        ("ramp", "forward"): ["", "0", ""],
+        ("ramp", "backward"): ["", "0", ""],
+    }
+    assert column(table("peak-hours", direction="both ways"), "volume") == ["28"]
+    assert re.findall(
+        r"Line (\w+ was \w+) during the survey, at \S+ (\d+:\d+)", Path("report.html").read_text()
+    ) == [
+        ("ramp was added", "07:15"),
+        ("gate was moved", "07:30"),
+        ("ramp was removed", "07:30"),
+    ]
+
+
+@pytest.mark.parametrize(("bumped", "totals"), [(False, ["1", "1"]), (True, ["", "1"])])
+def test_a_recount_puts_new_lines_on_a_live_cameras_past_unless_it_was_bumped_since(bumped, totals):
+    for minute, ignore in (("00", []), ("15", [[[0, 0], [20, 0], [20, 20]]])):
+        users = [crossroads.drive(2, (2, -22), (2, 30))]
+        start = f"2027-01-04 08:{minute}"
+        config = crossroads.replayed(
+            f"{minute}.txt", users, 8 + len(ignore), "count", start=start, ignore=ignore
+        )
+        pipeline.run(config, out="out")
+    one_live_run("out")
+    with contextlib.closing(sqlite3.connect("out/results.db")) as database, database:
+        if bumped:
+            series = database.execute("INSERT INTO series VALUES (NULL, 2, 'view', '{}')").lastrowid
+            details = '{"state": "clear", "cause": "redrawn"}'
+            database.execute("INSERT INTO records VALUES (?, 0, 0, ?)", (series, details))
+    lines = config["cameras"]["cross"]["lines"]
+    lines["new"] = {"points": crossroads.pixels([(-10, -15), (10, -15)])}
+    assert len(pipeline.recount(config, "out").notes) == bumped
+    pipeline.report("out")
+    assert (
+        max(
+            column(table("volumes", "out", line="new", direction=way), "total")
+            for way in ("forward", "backward")
+        )
+        == totals
+    )
