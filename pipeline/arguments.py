@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from pipeline.errors import ConfigError
+from pipeline.logs import Format
 
 SetOption = Annotated[
     list[str] | None,
@@ -13,6 +14,7 @@ SetOption = Annotated[
     ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
+LogOption = Annotated[Format, typer.Option(help="The form of the log, on standard error.")]
 
 
 def parsed_settings(settings: list[str] | None) -> dict[str, Any]:

@@ -10,7 +10,8 @@ from typing import Annotated
 
 import typer
 
-from pipeline.arguments import JsonOption, SetOption, parsed_settings
+from pipeline import logs
+from pipeline.arguments import JsonOption, LogOption, SetOption, parsed_settings
 from pipeline.errors import PipelineError, RunError
 from pipeline.training import cli as training
 
@@ -49,16 +50,23 @@ def run(
     ] = None,
     settings: SetOption = None,
     as_json: JsonOption = False,
+    show: Annotated[bool, typer.Option("--show", help="Open the live view in a browser.")] = False,
+    log: LogOption = "text",
 ) -> None:
-    """Run the graph. Ctrl-C finishes the frames in flight; a second Ctrl-C does not wait."""
-    from pipeline import terminal
+    """Run the graph. Ctrl-C finishes the frames in flight; a second Ctrl-C does not wait. SIGHUP reloads cameras."""
+    from pipeline import attending, terminal
     from pipeline.runs import Run
 
-    terminal.show_log()
-    job = Run(config, source, model=model, out=out, duration=duration, settings=parsed_settings(settings))
+    logs.show(log)
+    changes = parsed_settings(settings) | ({"dashboard.show": True} if show else {})
+    job = Run(config, source, model=model, out=out, duration=duration, settings=changes)
     _on_signals(job.stop, job.abort)
+    if any(feed.live for feed in job.feeds.values()):
+        logs.show(log, timed=True)
+        attending.reload_on_hangup(job)
     job.start()
-    terminal.show_progress(job)
+    attending.report_to_systemd(job)
+    terminal.show_progress(job, as_bars=log == "text")
     failure = None
     try:
         job.wait()
@@ -90,7 +98,7 @@ def batch(
     from pipeline import terminal
     from pipeline.batches.job import Batch
 
-    terminal.show_log()
+    logs.show()
     job = Batch(
         config, source, model=model, out=out, settings=parsed_settings(settings), ray=ray, part_seconds=part
     )
@@ -116,7 +124,7 @@ def check(
     """Validate a config, print its graph, draw its lines on a frame, and build its engines."""
     from pipeline import checking, terminal
 
-    terminal.show_log()
+    logs.show()
     result = checking.check(config, source, model=model, out=out, settings=parsed_settings(settings))
     terminal.show_check(result)
     if result.errors:
@@ -169,10 +177,9 @@ def report(
     audit: Annotated[bool, typer.Option("--audit", help="Also write every audit picture as a file.")] = False,
 ) -> None:
     """Write report.html, and its tables as CSV, XLSX and Synchro UTDF."""
-    from pipeline import terminal
     from pipeline.study.report import report
 
-    terminal.show_log()
+    logs.show()
     for path in report(folder, interval=interval, manual=manual, config=config, audit=audit):
         print(path)
 
@@ -191,6 +198,5 @@ def main() -> None:
     try:
         app(prog_name="pipeline")
     except PipelineError as error:
-        for line in str(error).splitlines():
-            print(f"error: {line}", file=sys.stderr)
+        logs.show_error(str(error))
         sys.exit(error.exit_status)

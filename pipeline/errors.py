@@ -31,6 +31,10 @@ class SourceError(PipelineError):
     """A camera or recording cannot be read."""
 
 
+class Unavailable(PipelineError):
+    """Another host does not answer. On a live camera that is a gap, however long it lasts."""
+
+
 class RunError(PipelineError):
     """A run began, and something failed. `summary` holds what was analysed."""
 

@@ -21,6 +21,7 @@ class Prepared(NamedTuple):
     feeds: dict[str, Feed]
     models: dict[int, SharedStage]  # by their node's index
     reports: dict[str, dict[str, str]]  # what each model says of its engine, by stage name
+    threads: dict[int, int]  # of every model, wherever it is placed
 
 
 def source_of(graph: Graph, camera: str) -> Source:
@@ -34,7 +35,7 @@ def prepare(graph: Graph) -> Prepared:
         feeds = dict(
             zip(
                 graph.config.cameras,
-                threads.map(lambda c: _probe(graph, c), graph.config.cameras),
+                threads.map(lambda c: probe(graph, c), graph.config.cameras),
                 strict=True,
             )
         )
@@ -49,10 +50,10 @@ def prepare(graph: Graph) -> Prepared:
         return source_of(graph, camera).sample(count)
 
     models, reports = prepare_models(graph, sample)
-    in_threads = {
-        index: model for index, model in models.items() if graph.nodes[index].entry.wiring.place == "thread"
-    }
-    return Prepared(feeds, in_threads, reports)
+    in_threads = {i: model for i, model in models.items() if graph.nodes[i].entry.wiring.place != "process"}
+    return Prepared(
+        feeds, in_threads, reports, {i: model.concurrency().threads for i, model in models.items()}
+    )
 
 
 def prepare_models(graph: Graph, sample: Sampler) -> tuple[dict[int, SharedStage], dict[str, dict[str, str]]]:
@@ -68,7 +69,7 @@ def prepare_models(graph: Graph, sample: Sampler) -> tuple[dict[int, SharedStage
     return models, reports
 
 
-def _probe(graph: Graph, camera: str) -> Feed:
+def probe(graph: Graph, camera: str) -> Feed:
     with graph.blaming(graph.source(camera).entry):
         feed = source_of(graph, camera).probe()
         if size := feed.size or graph.config.cameras[camera].size:

@@ -1,9 +1,13 @@
 """A run, as programs and the command line see it."""
 
 import contextlib
+import dataclasses
+import functools
+import logging
 import math
 import queue
 import threading
+import uuid
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -11,19 +15,24 @@ from typing import Any
 from msgspec.structs import replace
 
 from pipeline import registry
-from pipeline.config.config import load
-from pipeline.context import set_aside
+from pipeline.config.config import Config, load
+from pipeline.context import Provenance, set_aside
 from pipeline.engine.supervisor import Supervisor
 from pipeline.engine.transport import POLL_SECONDS
 from pipeline.errors import ConfigError, PipelineError, RunError
-from pipeline.graph import Graph
+from pipeline.graph import Graph, Node
+from pipeline.health import Health
 from pipeline.packet import Packet
 from pipeline.preparation import prepare
+from pipeline.revising import changes_between
+from pipeline.stage import Service
 from pipeline.store import database, writing
 from pipeline.store.setup import provenance, store_of
 from pipeline.summary import Summary
 
 ConfigSource = str | Path | Mapping[str, Any]
+
+log = logging.getLogger("pipeline")
 
 
 class Run:
@@ -42,21 +51,23 @@ class Run:
         """`config` is a YAML file, the same as a dict, or a video or URL to detect and track on."""
         if duration is not None and not duration > 0:
             raise ConfigError(f"the duration must be more than 0 seconds, not {duration}")
-        self.graph = Graph(load(config, source, model, out, settings))
+        self._load = functools.partial(load, config, source, model, out, settings)
+        self.graph = Graph(self._load())
         self.out = self.graph.config.out
         self.duration = duration
         prepared = prepare(self.graph)
         self.feeds = prepared.feeds
-        self._stored = [camera for camera in self.feeds if store_of(self.graph, camera)]
-        if self._stored:
-            self._provenance = provenance(self.graph, prepared.reports)
-            for node in self.graph.nodes:
-                node.contexts.update(
-                    {c: replace(context, run=self._provenance) for c, context in node.contexts.items()}
-                )
+        self._engines = prepared.reports
+        self._stored: set[str] = set()
+        self._provenance: Provenance | None = None
+        self._record(self.graph)
+        self._reloading = threading.Lock()
+        self._services = {
+            node.index: self._service(node) for node in self.graph.nodes if issubclass(node.stage, Service)
+        }
         self._results: queue.Queue[Packet] = queue.Queue(4)
         self._listening = False
-        self._supervisor = Supervisor(self.graph, prepared, duration, self._deliver)
+        self._supervisor = Supervisor(self.graph, prepared, self._services, duration, self._deliver)
         self.ledger = self._supervisor.ledger
         self._thread = threading.Thread(target=self._run, name="pipeline run", daemon=True)
         self._ended = threading.Event()
@@ -71,6 +82,36 @@ class Run:
     def summary(self) -> Summary:
         """What has been found so far."""
         return self.ledger.summary
+
+    @property
+    def config(self) -> Config:
+        return self.graph.config
+
+    @property
+    def health(self) -> Health:
+        return self._supervisor.monitor.health
+
+    def reload(self) -> list[str]:
+        """Read the config again, and change the live cameras that differ while the rest run on. Returns what it did.
+
+        Raises `ConfigError`, and changes nothing, if the config is wrong or the change needs a restart.
+        """
+        with self._reloading:
+            sizes = {name: camera.size for name, camera in self.summary.cameras.items()}
+            failed = [
+                name
+                for name, camera in self.health.cameras.items()
+                if camera.state == "failed" and camera.live
+            ]
+            graph = Graph(dataclasses.replace(self._load(), out=self.out))
+            changes = changes_between(self.graph, graph, self.feeds, sizes, failed)
+            done = changes.described(self.config.cameras)
+            self._record(graph)
+            self.graph, self.feeds = graph, self.feeds | changes.feeds
+            self._supervisor.changes.put(changes)
+        for line in done:
+            log.info("%s", line)
+        return done
 
     def start(self) -> None:
         if self._thread.ident is None:
@@ -120,6 +161,34 @@ class Run:
                     yield self._results.get(timeout=POLL_SECONDS)
         self.wait()
 
+    def _service(self, node: Node) -> Service:
+        service = node.instance(next(iter(node.contexts)))
+        assert isinstance(service, Service)
+        service._control = self
+        return service
+
+    def _record(self, graph: Graph) -> None:
+        """Tell the stages what to store of the run."""
+        self._stored |= {camera for camera in graph.config.cameras if store_of(graph, camera)}
+        made = provenance(graph, self._engines) if self._stored else Provenance(uuid.uuid4().hex)
+        first = self._provenance or made
+        self._provenance = replace(made, id=first.id, started=first.started)
+        for node in graph.nodes:
+            node.contexts.update(
+                {c: replace(context, run=self._provenance) for c, context in node.contexts.items()}
+            )
+
+    @contextlib.contextmanager
+    def _serving(self, index: int, service: Service) -> Iterator[None]:
+        entry = self.graph.nodes[index].entry
+        with self.graph.blaming(entry):
+            service.start()
+        try:
+            yield
+        finally:
+            with self.graph.blaming(entry):
+                service.close()
+
     @contextlib.contextmanager
     def _draining_if_left(self) -> Iterator[None]:
         try:
@@ -140,9 +209,13 @@ class Run:
     def _run(self) -> None:
         supervisor = self._supervisor
         try:
-            supervisor.run()
+            with contextlib.ExitStack() as services:
+                for index, service in self._services.items():
+                    services.enter_context(self._serving(index, service))
+                supervisor.run()
         except PipelineError as error:
             supervisor.fail(str(error), error.exit_status)
+            supervisor.aborting.set()
         except Exception as error:
             supervisor.fail(str(PipelineError(f"the run failed: {registry.explain(error)}")))
         try:
@@ -177,10 +250,12 @@ class Run:
         summary.complete = not summary.errors and not self._supervisor.cut_short
 
     def _conclude_store(self) -> None:
-        if self._stored:
+        if self._stored and self._provenance:
             try:
                 writing.conclude(
-                    self.out, self._provenance.id, {name: self._problem(name) for name in self._stored}
+                    self.out,
+                    self._provenance.id,
+                    {name: self._problem(name) for name in self._stored & self.summary.cameras.keys()},
                 )
             except PipelineError as error:
                 self._supervisor.fail(str(error))

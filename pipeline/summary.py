@@ -13,6 +13,7 @@ from pipeline.engine.messages import Parcel
 from pipeline.packet import Event
 
 INCIDENTS = ("wrong_way", "stopped", "near_miss", "overstay", "crowded")
+MOST_GAPS = 1000  # that a summary lists for a live camera, the latest
 
 
 class Count(msgspec.Struct, frozen=True):
@@ -104,6 +105,14 @@ class Ledger:
         self._first_read = float("inf")
         self._frames = 0
 
+    def admit(self, camera: str, lines: list[str]) -> None:
+        """A live camera has been added, or its lines may have changed. The mappings are replaced, for their readers."""
+        if camera not in self._tallies:
+            self._tallies[camera] = Tallies()
+            self.position, self.delay = self.position | {camera: 0.0}, self.delay | {camera: 0.0}
+            self.summary.cameras = self.summary.cameras | {camera: CameraSummary()}
+        self.summary.cameras[camera].lines = list(dict.fromkeys(self.summary.cameras[camera].lines + lines))
+
     def enter(self, parcel: Parcel) -> None:
         packet, tally, now = parcel.packet, parcel.tally, time.monotonic()
         name, camera = packet.camera, self.summary.cameras[packet.camera]
@@ -121,3 +130,5 @@ class Ledger:
                 camera.worst_delay = max(camera.worst_delay or 0, self.delay[name])
         if packet.events:
             self._tallies[name].enter(packet.events, camera)
+            if name in self.delay:
+                del camera.gaps[:-MOST_GAPS]

@@ -10,11 +10,10 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.table import Table
 
 from pipeline import clock
-from pipeline.secrets import redact
 
 if TYPE_CHECKING:
     from pipeline.batches.job import Batch
@@ -30,17 +29,9 @@ results = Console(markup=False, emoji=False, highlight=False)
 
 REDRAW_SECONDS = 0.5
 LOG_SECONDS = 30  # between progress lines, where there is no terminal
+LIVE_LOG_SECONDS = 600  # the same, once cameras have run this long
 
-
-class _Handler(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        messages.print(redact(record.getMessage()), style="yellow" if record.levelno > logging.INFO else None)
-
-
-def show_log() -> None:
-    log = logging.getLogger("pipeline")
-    log.handlers, log.propagate = [_Handler()], False
-    log.setLevel(logging.INFO)
+log = logging.getLogger("pipeline")
 
 
 def _bars() -> Progress:
@@ -49,7 +40,7 @@ def _bars() -> Progress:
         BarColumn(bar_width=24),
         TaskProgressColumn(),
         TimeRemainingColumn(),
-        TextColumn("{task.fields[status]}"),
+        TextColumn("{task.fields[status]}", markup=False),
     )
     return Progress(
         *columns,
@@ -104,34 +95,35 @@ def show_batch(job: "Batch") -> None:
     results.print(f"summary.json lists each file. Next: pipeline report {job.out}", soft_wrap=True)
 
 
-def show_progress(run: "Run") -> None:
+def show_progress(run: "Run", as_bars: bool = True) -> None:
     """Returns when the run has ended."""
-    bars = _bars()
-    tasks = {}
-    for name, feed in run.feeds.items():
-        length = feed.seconds and min(feed.seconds, run.duration or feed.seconds)
-        tasks[name] = bars.add_task(name, total=length, status="starting")
-    period = REDRAW_SECONDS if messages.is_terminal else LOG_SECONDS
-    before, then = dict.fromkeys(tasks, 0), time.monotonic()
-    rates: dict[str, float] = {}
+    bars, tasks = _bars(), dict[str, TaskID]()
+    bars.disable |= not as_bars
+    period = LOG_SECONDS if bars.disable else REDRAW_SECONDS
     with bars:
         while not run.ended(within=period):
-            elapsed, then = time.monotonic() - then, time.monotonic()
-            for name, camera in run.summary.cameras.items():
-                rate, before[name] = (camera.frames - before[name]) / elapsed, camera.frames
-                if messages.is_terminal:  # half a second holds too few frames for a steady figure
-                    rates[name] = rate = 0.4 * rate + 0.6 * (rates.get(name) or rate)
-                status = f"{rate:.1f} frames/s, {sum(count.count for count in camera.counts)} counted"
-                if run.feeds[name].live:
-                    status += f", delay {run.ledger.delay[name]:.2f} s, {camera.dropped} dropped"
-                if not camera.frames:
-                    status = (
-                        "waiting for the camera" if run.feeds[name].live else "starting; a first run compiles"
-                    )
-                bars.update(tasks[name], completed=run.ledger.position[name], status=status)
+            for name, health in run.health.cameras.items():
+                feed, position = run.feeds[name], run.ledger.position[name]
+                status = f"{health.fps:.1f} frames/s, {sum(c.count for c in run.summary.cameras[name].counts)} counted"
+                if health.state == "starting":
+                    status = "starting; a first run compiles"
+                elif health.cause:
+                    status = f"{health.state}: {health.cause}"
+                elif health.delay is not None:
+                    status += f", delay {health.delay:.2f} s, {health.dropped} dropped"
+                if name not in tasks:
+                    length = feed.seconds and min(feed.seconds, run.duration or feed.seconds)
+                    tasks[name] = bars.add_task(name, total=length, status=status)
+                bars.update(tasks[name], completed=position, status=status)
                 if bars.disable:
-                    messages.print(f"{name}: at {run.ledger.position[name]:.0f} s, {status}")
+                    log.info("%s: at %.0f s, %s", name, position, status, extra={"camera": name})
             bars.refresh()
+            if (
+                bars.disable
+                and run.health.uptime > LIVE_LOG_SECONDS
+                and all(f.live for f in run.feeds.values())
+            ):
+                period = LIVE_LOG_SECONDS
 
 
 def show_results(run: "Run") -> None:
@@ -151,11 +143,12 @@ def show_cameras(summary: "Summary", cameras: "Mapping[str, Camera]") -> None:
         facts += [f"{len(camera.gaps)} gap(s) not observed"] * bool(camera.gaps)
         results.print(f"{name}: {', '.join(facts)}", style="bold", soft_wrap=True)
         counted = {(c.line, c.direction, c.class_name): c.count for c in camera.counts}
-        lines = cameras[name].lines.items()
+        lines = cameras[name].lines.items() if name in cameras else ()
         rows = [
             (key, way) for key, line in lines if key in camera.lines for way in (line.forward, line.backward)
         ]
-        _show_by_class(("line", "direction"), rows, counted)
+        rows += [key[:2] for key in counted]  # of lines that were removed during the run
+        _show_by_class(("line", "direction"), list(dict.fromkeys(rows)), counted)
         moved = {
             (m.start or "?", m.end or "?", m.turn or "unassigned", m.class_name): m.count
             for m in camera.movements

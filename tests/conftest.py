@@ -71,9 +71,8 @@ def no_leaks():
         threads = [thread.name for thread in threading.enumerate() if thread.name.startswith("pipeline")]
         return threads, me.children(), me.num_fds()
 
-    folders = set(run_folder.parent().glob(f"{run_folder.PREFIX}*"))
     _, children, files = held()
     yield
     assert held()[:2] == ([], children)
     assert held()[2] <= files
-    assert set(run_folder.parent().glob(f"{run_folder.PREFIX}*")) <= folders
+    assert not list(run_folder.parent().glob(f"{run_folder.PREFIX}{os.getpid()}-*"))

@@ -4,25 +4,28 @@ import logging
 import math
 import shutil
 import sys
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from pipeline.context import Context
 from pipeline.engine.run_folder import parent
 from pipeline.registry import BUILT_IN
-from pipeline.stage import SharedStage, Sink, Source
+from pipeline.stage import Service, SharedStage, Sink, Source
 
 if TYPE_CHECKING:
     from pipeline.graph import Graph, Node
     from pipeline.preparation import Prepared
 
-MAIN = -1  # the process that started the run; a stage's own is known by its index, and crews come after those
+MAIN = (
+    -1
+)  # the process that started the run; a stage's own is known by its index, and cameras' come after those
 CAMERAS_A_CREW, CREW_SLOTS = 2, 8
-BYTES_A_PIXEL, LARGEST_LIKELY = (
-    4.5,
-    (3840, 2160),
-)  # in shared memory, with its input; of a camera not yet seen
+LARGEST_LIKELY = 3840, 2160  # of a camera not yet seen
+PICTURE_BYTES, INPUT_BYTES = 1.5, 3  # in shared memory, for each of the picture's pixels
+SEQUENCES = 2**44  # that each camera's stint has to itself
 
 log = logging.getLogger("pipeline")
 
@@ -41,8 +44,18 @@ class Route(msgspec.Struct):
     context: Context
     parents: list[int]
     targets: list[Address]
-    shelf: str
+    number: int  # of the camera's stint
+    revision: int  # rises when its settings are changed
     shared: bool  # pixels made here are read in another process
+
+    @property
+    def first(self) -> int:
+        return self.number * SEQUENCES
+
+    @property
+    def end(self) -> int:
+        """The sequence number of the last packet."""
+        return self.first + SEQUENCES - 1
 
 
 class Assignment(msgspec.Struct):
@@ -56,55 +69,89 @@ class Assignment(msgspec.Struct):
 
 class Layout(NamedTuple):
     slots: int  # for each camera
-    crews: int = 0  # processes, each of which runs the per-camera stages of some cameras
+    stages: int
+    crews: int = 0  # processes, each of which runs the per-camera stages of some recordings
+    apart: bool = (
+        False  # each live camera has a process: for its decoder, or with crews for all that they run
+    )
+
+    def process_of(self, number: int) -> int:
+        return self.stages + self.crews + number
 
 
 def lay_out(graph: "Graph", prepared: "Prepared") -> Layout:
     """Slots are enough for the models to have all the frames they can take, and the other stages theirs.
 
     A model that takes batches outruns what one interpreter can feed it, so the cameras are spread over crews.
+    A decoder can crash on what a camera sends, so a live one is kept apart.
     """
     cameras, limits = len(graph.config.cameras), [model.concurrency() for model in prepared.models.values()]
     busy = max([graph.cpus, *(threads * batch for threads, batch in limits)])
-    slots = max(4, math.ceil((2 * busy + 12) / cameras))
-    crews = min(math.ceil(cameras / CAMERAS_A_CREW), graph.cpus)
-    if cameras == 1 or sys.platform == "win32" or all(batch == 1 for _, batch in limits):
-        return Layout(slots)
-    spread = Layout(max(slots, CREW_SLOTS), crews)
-    pixels = sum(math.prod(feed.size or LARGEST_LIKELY) for feed in prepared.feeds.values())
-    if (needed := spread.slots * pixels * BYTES_A_PIXEL) > shutil.disk_usage(parent()).free:
+    plain = Layout(max(4, math.ceil((2 * busy + 12) / cameras)), len(graph.nodes))
+    if sys.platform == "win32":
+        return plain
+    pixels = {camera: math.prod(feed.size or LARGEST_LIKELY) for camera, feed in prepared.feeds.items()}
+    live = [camera for camera, feed in prepared.feeds.items() if feed.live and _movable(graph.source(camera))]
+    free = shutil.disk_usage(parent()).free
+    if cameras > 1 and any(batch > 1 for _, batch in limits):
+        crews = min(math.ceil(cameras / CAMERAS_A_CREW), graph.cpus)
+        spread = plain._replace(slots=max(plain.slots, CREW_SLOTS), crews=crews, apart=True)
+        if (needed := spread.slots * sum(pixels.values()) * (PICTURE_BYTES + INPUT_BYTES)) <= free:
+            return spread
         log.warning("With %.0f MB free in %s, cameras would be spread over processes", needed / 1e6, parent())
-        return Layout(slots)
-    return spread
+    if (needed := plain.slots * sum(pixels[camera] for camera in live) * PICTURE_BYTES) > free:
+        advice = "With %.0f MB free in %s (in Docker, --shm-size), a decoder's crash would not end the run"
+        log.warning(advice, needed / 1e6, parent())
+        return plain
+    return plain._replace(apart=bool(live))
 
 
-def assign(graph: "Graph", crews: int) -> list[Assignment]:
-    """A source has a worker for each camera and a model has one for all. Other stages have a few, so that
-    they can use every core and one slow camera does not hold up the rest, without a thread for each."""
-    numbers = {camera: number for number, camera in enumerate(graph.config.cameras)}
+def assign(graph: "Graph", layout: Layout, camera: str, number: int, revision: int) -> list[Assignment]:
+    """One camera's, from its source on.
 
-    def address(node: "Node", camera: str) -> Address:
+    A model or a service has one worker for all cameras. A live camera has its own for the rest, so that it can fail
+    or change alone. Recordings share a few, which use every core without a thread for each.
+    """
+    live = graph.source(camera).contexts[camera].feed.live
+
+    def address(node: "Node") -> Address:
         lanes, process = max(4, graph.cpus), node.index if node.entry.wiring.place == "process" else MAIN
-        if crews and _movable(node):
-            lanes, process = crews, len(graph.nodes) + numbers[camera] % crews
-        lanes = len(numbers) if issubclass(node.stage, Source) else lanes
-        lane = 0 if issubclass(node.stage, SharedStage) else numbers[camera] % lanes
-        return Address(f"{node.index}.{lane}", process)
+        source = issubclass(node.stage, Source)
+        if live and layout.apart and _movable(node) and (source or layout.crews):
+            process = layout.process_of(number)
+        elif not live and layout.crews and _movable(node):
+            lanes, process = layout.crews, layout.stages + number % layout.crews
+        if issubclass(node.stage, SharedStage | Service):
+            return Address(str(node.index), MAIN if issubclass(node.stage, Service) else process)
+        return Address(
+            f"{node.index}.{number}" if live or source else f"{node.index}-{number % lanes}", process
+        )
 
-    assignments: dict[Address, Assignment] = {}
-    for node in graph.nodes:
-        for camera, context in node.contexts.items():
-            own = address(node, camera)
-            blank = Assignment(node.index, node.name, node.entry.type, node.entry.options, own, {})
-            readers = [node, *(other for other in graph.of(camera) if node in other.above(camera))]
-            assignments.setdefault(own, blank).routes[camera] = Route(
-                context,
-                parents=[above.index for above in node.parents[camera]],
-                targets=[address(child, camera) for child in graph.children(node, camera)] or [RUN],
-                shelf=f"{node.index}.{numbers[camera]}",
-                shared=any(address(reader, camera).process != MAIN for reader in readers),
-            )
-    return list(assignments.values())
+    def assignment(node: "Node") -> Assignment:
+        readers = [node, *(other for other in graph.of(camera) if node in other.above(camera))]
+        route = Route(
+            node.contexts[camera],
+            parents=[above.index for above in node.parents[camera]],
+            targets=[address(child) for child in graph.children(node, camera)] or [RUN],
+            number=number,
+            revision=revision,
+            shared=any(address(reader).process != MAIN for reader in readers),
+        )
+        return Assignment(
+            node.index, node.name, node.entry.type, node.entry.options, address(node), {camera: route}
+        )
+
+    return [assignment(node) for node in graph.of(camera)]
+
+
+def merged(assignments: Iterable[Assignment]) -> list[Assignment]:
+    """One for each worker."""
+    workers: dict[Address, Assignment] = {}
+    for assignment in assignments:
+        workers.setdefault(assignment.address, replace(assignment, routes={})).routes.update(
+            assignment.routes
+        )
+    return list(workers.values())
 
 
 def _movable(node: "Node") -> bool:

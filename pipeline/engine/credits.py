@@ -7,12 +7,10 @@ HEADROOM = 0.75  # aim for this share of max_delay, since the estimate is rough
 
 
 class Credits:
-    def __init__(self, slots: int) -> None:
+    def __init__(self, slots: int, first: int) -> None:
         self._slots = slots
-        self._next = 0
-        self._out: collections.deque[tuple[int, float, bool]] = (
-            collections.deque()
-        )  # sequence, sent, is a frame
+        self._next = first
+        self._out = collections.deque[tuple[int, float, bool]]()  # sequence, sent, is a frame
         self._returned_at = 0.0
         self._pace: float | None = None  # seconds from one frame's return to the next's, while there is work
 

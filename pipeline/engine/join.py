@@ -24,15 +24,27 @@ def edits_after(parcel: Parcel, packet: Packet, node: int) -> dict[str, tuple[in
 class Join:
     """For one camera. Every branch keeps its order, so frames complete in order."""
 
-    def __init__(self, parents: Sequence[int], names: tuple[str, ...] = ()) -> None:
-        self._parents = parents
-        self._names = names
+    def __init__(self, parents: Sequence[int], names: tuple[str, ...] = (), first: int = 0) -> None:
+        self._parents, self._names, self.first = parents, names, first
         self._waiting: dict[int, dict[int, Parcel]] = {}
+        self._next = first
+        self._owed: tuple[Event, ...] = ()
 
     def add(self, parcel: Parcel) -> Parcel | None:
         """The whole frame, once its last branch is in."""
-        if len(self._parents) == 1:
-            return parcel
+        if parcel.sequence < self._next:  # a dead worker's last words, which its successor has overtaken
+            self._owed += (
+                parcel.packet.events if len(self._parents) == 1 and parcel.sequence >= self.first else ()
+            )
+            return None
+        whole = parcel if len(self._parents) == 1 else self._gather(parcel)
+        if whole:
+            self._next = whole.sequence + 1
+            if self._owed:
+                whole, self._owed = replace(whole, packet=whole.packet.with_events(*self._owed)), ()
+        return whole
+
+    def _gather(self, parcel: Parcel) -> Parcel | None:
         parts = self._waiting.setdefault(parcel.sequence, {})
         parts[parcel.sender] = parcel
         if len(parts) < len(self._parents):

@@ -27,29 +27,65 @@ class Parcel(msgspec.Struct, tag=0, array_like=True):
     sender: int = -1
     # For each field that branches can disagree on, the stages that have replaced it.
     edits: dict[str, tuple[int, ...]] = {}
+    revision: int = 0  # of the camera's settings
 
 
 class Signal(msgspec.Struct, tag=1, array_like=True):
     """From the run to a camera's source."""
 
-    kind: Literal["go", "credit", "stop", "break"]
+    kind: Literal["credit", "stop"]
     sequence: int = 0  # a credit frees this packet's slot and all before it
-    seconds: float = 0.0  # for a break: the last frame that came through, and what happened
-    cause: str = ""
 
 
-class Notice(msgspec.Struct, tag=2, array_like=True):
-    """From a worker to the run. "failed" ends the run, and "camera failed" only that camera."""
+class Go(msgspec.Struct, tag=2, array_like=True):
+    """From the run to a source, each time that all the camera's workers are ready: at first, and after a restart
+    or a change of settings. It holds all that a new source needs to take over."""
 
-    kind: Literal["ready", "failed", "camera failed", "restarted", "skipped"]
+    latest: Packet  # the last frame that came through, as a closing packet
+    arrived: float
+    sequence: int  # for its next packet
+    tally: Tally
+    revision: int
+    cause: str  # of the gap since `latest`, if there was one
+
+
+# "failed" is the end of the worker, and "camera failed" of that camera.
+NoticeKind = Literal["ready", "failed", "camera failed", "restarted", "recovered", "skipped"]
+
+
+class Notice(msgspec.Struct, tag=3, array_like=True):
+    """From a worker to the run."""
+
+    kind: NoticeKind
     node: int
+    process: int
     camera: str = ""
     text: str = ""
-    number: int = 0  # the exit status, or how many frames a sink skipped
+    number: int = 0  # the exit status, the revision that it is ready for, or how many frames a sink skipped
     at: Place = ()
 
 
-Message = Parcel | Signal | Notice
+class Load(msgspec.Struct, array_like=True):
+    worker: str
+    node: int
+    busy: float  # seconds, since it started
+    frames: int
+    allowed: float  # seconds for which its stage may now keep the whole process silent
+    outage: tuple[str, str] | None = None  # a source's camera, and why that is lost
+
+
+class Pulse(msgspec.Struct, tag=4, array_like=True):
+    process: int
+    loads: list[Load]
+
+
+class Logged(msgspec.Struct, tag=5, array_like=True):
+    logger: str
+    level: int
+    text: str
+
+
+Message = Parcel | Signal | Go | Notice | Pulse | Logged
 
 
 def _plain(value: Any) -> Any:

@@ -4,6 +4,7 @@ Each stage that makes pixels has a shelf for each camera, with one slot for each
 A slot is written again only after its credit has come back, so no reader ever loses a frame.
 """
 
+import math
 import mmap
 import os
 from collections.abc import Sequence
@@ -43,7 +44,9 @@ class Pool:
         needed = sum(array.size for array in pixels.arrays)
         start, room = self._regions.get(shelf, (0, 0))
         if needed > room:
-            start, room = self._regions[shelf] = self._reserve(shelf, max(needed, room * 3 // 2))
+            start, room = start + room * self._slots, max(needed, room * 3 // 2)
+            self._reserve(shelf, start, room * self._slots)
+            self._regions[shelf] = start, room
         handle = Handle(shelf, start + slot * room, [array.shape for array in pixels.arrays])
         for view, array in zip(self._views(handle), pixels.arrays, strict=True):
             view[...] = array
@@ -58,33 +61,40 @@ class Pool:
             view.flags.writeable = False
         return Pixels(views, packed, borrowed=True)
 
-    def clear(self) -> None:
-        self._held.clear()
-        self._maps.clear()
+    def release(self, prefix: str = "") -> None:
+        """Give up the shelves whose names begin so."""
+        for key in [key for key in list(self._held) if key[0].startswith(prefix)]:
+            del self._held[key]
+        for shelf in [shelf for shelf in (*self._maps, *self._regions) if shelf.startswith(prefix)]:
+            self._maps.pop(shelf, None)
+            self._regions.pop(shelf, None)
+        for path in self._folder.glob(f"{prefix}*.pixels") if self._folder else ():
+            path.unlink(missing_ok=True)
 
-    def _reserve(self, shelf: str, room: int) -> tuple[int, int]:
-        """Append room for all slots. Memory that is only mapped, and then not there, kills with SIGBUS."""
+    def _path(self, shelf: str) -> Path:
         assert self._folder is not None
-        total = room * self._slots
+        return self._folder / f"{shelf}.pixels"
+
+    def _reserve(self, shelf: str, start: int, total: int) -> None:
+        """Memory that is only mapped, and then not there, kills with SIGBUS. A restarted worker finds its own."""
         try:
-            with (self._folder / shelf).open("ab") as file:
-                start = file.tell()
+            with self._path(shelf).open("ab") as file:
                 if hasattr(os, "posix_fallocate"):
                     os.posix_fallocate(file.fileno(), start, total)
                 else:
-                    file.truncate(start + total)
+                    file.truncate(max(file.tell(), start + total))
         except OSError as error:
+            where = self._path(shelf).parents[1]
             raise PipelineError(
-                f"cannot reserve {total / 1e6:.0f} MB of shared memory in {self._folder.parent} ({error.strerror}): "
+                f"cannot reserve {total / 1e6:.0f} MB of shared memory in {where} ({error.strerror}): "
                 "enlarge it (in Docker, with --shm-size), or place every stage in a thread"
             ) from None
-        return start, room
 
     def _views(self, handle: Handle) -> list[np.ndarray]:
-        assert self._folder is not None and handle.shapes is not None
+        assert handle.shapes is not None
         memory = self._maps.get(handle.shelf)
-        if memory is None or handle.place >= len(memory):
-            with (self._folder / handle.shelf).open("r+b") as file:
+        if memory is None or handle.place + sum(map(math.prod, handle.shapes)) > len(memory):
+            with self._path(handle.shelf).open("r+b") as file:
                 memory = self._maps[handle.shelf] = np.frombuffer(mmap.mmap(file.fileno(), 0), np.uint8)
         views, offset = [], handle.place
         for shape in handle.shapes:

@@ -1,11 +1,13 @@
-"""Starts workers, here or in a process of their own."""
+"""A process of workers: how the run keeps one alive, and its own life."""
 
+import contextlib
 import logging
 import os
+import queue
 import signal
 import subprocess
 import sys
-from collections.abc import Mapping
+import threading
 from pathlib import Path
 
 import msgspec
@@ -14,70 +16,49 @@ from models import cache
 from models.allocator import keep_freed_memory
 from pipeline import registry
 from pipeline.engine import messages
-from pipeline.engine.assignment import Assignment
-from pipeline.engine.source_worker import SourceWorker
-from pipeline.engine.stage_worker import SharedWorker, StageWorker
-from pipeline.engine.transport import Site
-from pipeline.engine.worker import Worker
-from pipeline.stage import SharedStage, Source
+from pipeline.engine.assignment import RUN
+from pipeline.engine.crew import Crew, Order
+from pipeline.engine.messages import Logged
+from pipeline.engine.transport import CLOSING_SECONDS, Outbox, Site
+from pipeline.secrets import redact
 
-CLOSING_SECONDS = 5  # what stages get to close their files in, once a run is aborted
+STARTING_SECONDS = 60  # before its first pulse
+BOOTSTRAP = "import sys; sys.path[:] = sys.argv[2:]; from pipeline.engine.processes import serve; serve()"
 
 
-class Job(msgspec.Struct):
-    """All the workers of one process."""
-
+class Terms(msgspec.Struct):
     process: int
     slots: int
     folder: Path | None
     duration: float | None
-    assignments: list[Assignment]
-
-
-def start_workers(job: Job, site: Site, prepared: Mapping[int, SharedStage]) -> list[Worker]:
-    workers: list[Worker] = []
-    for assignment in job.assignments:
-        stage = registry.find(assignment.type, next(iter(assignment.routes.values())).context.folder)
-        if issubclass(stage, Source):
-            workers.append(SourceWorker(site, assignment, stage, job.duration))
-        elif issubclass(stage, SharedStage):
-            workers.append(SharedWorker(site, assignment, stage, prepared.get(assignment.node)))
-        else:
-            workers.append(StageWorker(site, assignment, stage))
-    for worker in workers:
-        worker.start()
-    return workers
 
 
 class WorkerProcess:
     """It lives until its standard input closes, so it cannot outlive the run, however that ends.
 
-    `multiprocessing` is not used, because it would pickle the job and import the user's script again.
+    `multiprocessing` is not used, because it would pickle the orders and import the user's script again.
     """
 
-    def __init__(self, job: Job) -> None:
-        self.job = job
-        bootstrap = (
-            "import sys; sys.path[:] = sys.argv[1:]; from pipeline.engine.processes import serve; serve()"
-        )
+    def __init__(self, terms: Terms, title: str) -> None:
+        """`title` is for the process list."""
+        self.silent, self.allowed_silence, self.age = 0.0, float(STARTING_SECONDS), 0.0
+        self.verdict = ""  # why the run killed it
         home = str(Path(registry.__file__).parents[1])
+        paths = [path for path in sys.path if path == home or path not in ("", str(Path.cwd()))]
         self._process = subprocess.Popen(
-            [
-                sys.executable,
-                "-c",
-                bootstrap,
-                *(path for path in sys.path if path and path != str(Path.cwd())),
-                home,
-            ],
+            [sys.executable, "-c", BOOTSTRAP, title, *paths, home],
             stdin=subprocess.PIPE,
             env=os.environ | {"PIPELINE_CACHE": str(cache.folder())},
             start_new_session=True,  # Ctrl-C is for the run, which drains
         )
-        assert self._process.stdin is not None
-        self._stdin = self._process.stdin
-        packed = messages.encode(job)  # through a pipe, as it holds passwords
-        self._stdin.write(len(packed).to_bytes(8, "big") + packed)
-        self._stdin.flush()
+        # Through a pipe, as they hold passwords; and from a thread, as a frozen process would block the run.
+        self._orders: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._writer = threading.Thread(target=self._write, name="pipeline orders", daemon=True)
+        self._writer.start()
+        self.send(terms)
+
+    def send(self, order: Terms | Order) -> None:
+        self._orders.put(messages.encode(order))
 
     def death(self) -> str | None:
         status = self._process.poll()
@@ -87,30 +68,53 @@ class WorkerProcess:
             f"was killed by {signal.Signals(-status).name}" if status < 0 else f"exited with status {status}"
         )
 
+    def kill(self, verdict: str) -> None:
+        self.verdict = self.verdict or verdict
+        self._process.kill()
+
     def dismiss(self) -> None:
-        self._stdin.close()
+        self._orders.put(b"")
 
     def wait(self) -> None:
         try:
-            self._process.wait(CLOSING_SECONDS)
+            self._process.wait(CLOSING_SECONDS + 1)
         except subprocess.TimeoutExpired:
             self._process.kill()
             self._process.wait()
+        self._writer.join()
+
+    def _write(self) -> None:
+        assert self._process.stdin is not None
+        with contextlib.suppress(BrokenPipeError), self._process.stdin as pipe:
+            while packed := self._orders.get():
+                pipe.write(len(packed).to_bytes(8, "big") + packed)
+                pipe.flush()
+
+
+class _Relay(logging.Handler):
+    """Gives what is logged here to the run, which has the user's handlers."""
+
+    def __init__(self, outbox: Outbox) -> None:
+        super().__init__()
+        self._outbox = outbox
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._outbox.send(RUN, Logged(record.name, record.levelno, redact(self.format(record))))
 
 
 def serve() -> None:
     """The whole life of a worker process."""
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # systemd sends it to every process of a service
-    logging.basicConfig(format="%(message)s")
+    for number in (signal.SIGTERM, signal.SIGHUP):  # systemd may send them to every process of a service
+        signal.signal(number, signal.SIG_IGN)
     keep_freed_memory()
     stdin = sys.stdin.buffer
-    packed = stdin.read(int.from_bytes(stdin.read(8), "big"))
-    job = msgspec.msgpack.decode(packed, type=Job, dec_hook=messages.typed)
-    site = Site(job.process, job.slots, job.folder)
-    workers = start_workers(job, site, {})
-    stdin.read()
-    site.aborted.set()
-    for worker in workers:
-        worker.join(CLOSING_SECONDS)
+    received = iter(lambda: stdin.read(int.from_bytes(stdin.read(8), "big")), b"")
+    terms = msgspec.msgpack.decode(next(received), type=Terms, dec_hook=messages.typed)
+    crew = Crew(Site(terms.process, terms.slots, terms.folder), terms.duration, {})
+    logging.getLogger().addHandler(_Relay(crew.outbox))
+    logging.getLogger("pipeline").setLevel(logging.INFO)
+    for packed in received:
+        crew.take(msgspec.msgpack.decode(packed, type=Order, dec_hook=messages.typed))
+    crew.dismiss()
     sys.stdout.flush()
     os._exit(0)  # a stage that is stuck must not keep the process

@@ -29,7 +29,7 @@ def run_folder() -> Iterator[Path]:
         with contextlib.suppress(OSError), stale.open() as lock:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             shutil.rmtree(stale.parent)
-    with tempfile.TemporaryDirectory(prefix=PREFIX, dir=parent()) as name:
+    with tempfile.TemporaryDirectory(prefix=f"{PREFIX}{os.getpid()}-", dir=parent()) as name:
         folder = Path(name)
         with (folder / "unlocked").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)

@@ -1,71 +1,117 @@
 """The worker of a camera's source. It alone waits for credits (files) or drops frames (live)."""
 
 import contextlib
+import math
 import time
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 
 from msgspec.structs import replace
 
-from pipeline.engine.assignment import RUN, Assignment
+from pipeline.engine.assignment import Assignment
 from pipeline.engine.credits import Credits
 from pipeline.engine.host import NO_PICTURE
-from pipeline.engine.messages import Notice, Parcel, Signal
+from pipeline.engine.messages import Go, Load, Parcel, Signal
+from pipeline.engine.resumption import Resumption
+from pipeline.engine.setbacks import pause
 from pipeline.engine.transport import Site
+from pipeline.engine.watch import Hung
 from pipeline.engine.worker import Worker
 from pipeline.errors import ConfigError, SourceError
-from pipeline.packet import Event, Packet, gap
-from pipeline.stage import Reading, Source, Stage
+from pipeline.packet import Coded, Event, Packet, gap
+from pipeline.stage import Reading, Source, Stage, Tally
+
+LONGEST_DROP = 2.0  # seconds of dropped frames in a row, beyond which they were not observed
+SETTLED_FRAMES = 100  # after a source has given these, a failure is the first again
 
 
 class SourceWorker(Worker):
+    clock = time.thread_time  # most of a live source's time is spent waiting
+
     def __init__(
         self, site: Site, assignment: Assignment, stage: type[Stage], duration: float | None
     ) -> None:
         super().__init__(site, assignment, stage)
-        (self.camera,) = self.routes
-        source = self.make()
-        assert isinstance(source, Source)
-        self._source, self._feed = source, source.context.feed
-        self._duration = float("inf") if duration is None else duration
-        self._credits = Credits(site.slots)
+        ((self.camera, route),) = self.routes.items()
+        self._source, self._feed, self._end = self._new_source(), route.context.feed, route.end
+        self._duration = math.inf if duration is None or self._feed.live else duration
+        self._credits = Credits(site.slots, route.first)
         self._latest = Packet(camera=self.camera, frame=0, seconds=0.0, size=NO_PICTURE)
+        self._arrived = 0.0  # when the latest frame that was sent did
         self._owed: list[Event] = []  # of dropped frames
-        self._epoch = 0
+        self._coded: list[Coded] = []
+        self._epoch = self._revision = self._failures = 0
         self._going = self._stopping = False
         self._broken: tuple[float, str] | None = None
+        self._resumption: Resumption | None = None
 
     def work(self) -> None:
-        while not self._going and not self.site.aborted.is_set():
+        while not (self._going or self.retired.is_set()):
             self._listen(wait=True)
-        if self.site.aborted.is_set():
-            return
         try:
-            self._source.start()
-            self._pump()
+            self._keep_reading()
         except (SourceError, ConfigError) as error:
             at = error.at if isinstance(error, ConfigError) else ()
-            notice = Notice(
-                "camera failed", self.assignment.node, self.camera, str(error), error.exit_status, at
-            )
-            self.outbox.put(RUN, notice)
-        self._owed += self._source.finish()
-        self._send(self._latest.as_closing(), time.monotonic(), last=True)
-        self.outbox.flush()
+            self.tell("camera failed", self.camera, str(error), error.exit_status, at)
+        if not self.retired.is_set():
+            events, now = list(self._source.finish()), time.monotonic()
+            self._owed += self._resumption.last_events(events, now) if self._resumption else events
+            self._send(self._latest.as_closing(), now, last=True)
+            self.outbox.flush()
 
     def tidy(self) -> None:
         self._source.close()
 
+    def check(self, step: float | None) -> Load:
+        return replace(super().check(step), outage=(self.camera, self._source.tally.outage))
+
+    def _new_source(self) -> Source:
+        source = self.make()
+        assert isinstance(source, Source)
+        return source
+
+    def _keep_reading(self) -> None:
+        while not self.retired.is_set():
+            try:
+                return self._pump()
+            except Exception as error:
+                worked = self._latest.size != NO_PICTURE and not isinstance(error, ConfigError)
+                if not (self._feed.live and (worked or isinstance(error, Hung))):
+                    raise
+                stopping = self._stopping
+                self._restart(error)
+                if stopping:
+                    break
+        return None
+
+    def _restart(self, error: Exception) -> None:
+        cause, before = self.describe(error, self.camera), self._source
+        self.tell("restarted", self.camera, cause)
+        self._send(self._latest.as_closing(), time.monotonic())
+        self.outbox.flush()
+        self._failures = (
+            1 if self._latest.frame > self._first_frame() + SETTLED_FRAMES else self._failures + 1
+        )
+        self._resumption = Resumption(self._latest.as_closing(), self._arrived, self._tally(), cause)
+        self._source = self._new_source()
+        if not isinstance(error, Hung):
+            with contextlib.suppress(Exception):
+                before.close()
+        until = time.monotonic() + pause(self._failures)
+        while time.monotonic() < until and not (self._stopping or self.retired.is_set()):
+            self._listen(wait=True)
+
+    def _first_frame(self) -> int:
+        return self._resumption.latest.frame if self._resumption else 0
+
     def _pump(self) -> None:
-        deadline = time.monotonic() + self._duration
+        self.watch.call(self._source.start)
         readings = self._source.read()
         with contextlib.closing(readings) if isinstance(readings, Generator) else contextlib.nullcontext():
-            for reading in readings:
+            for reading in self._watched(readings):
                 if self._feed.live:
                     self._listen(wait=False)
-                    over = time.monotonic() > deadline
-                else:
-                    over = reading is not None and reading.packet.seconds >= self._duration - 1e-6
-                if over or self._stopping or self.site.aborted.is_set():
+                over = reading is not None and reading.packet.seconds >= self._duration - 1e-6
+                if over or self._stopping or self.retired.is_set():
                     return
                 if reading is not None:
                     self._offer(reading)
@@ -74,19 +120,32 @@ class SourceWorker(Worker):
                 else:
                     self.outbox.flush_if_due()
 
+    def _watched(self, readings: Iterator[Reading | None]) -> Iterator[Reading | None]:
+        while (reading := self.watch.call(next, readings, ...)) is not ...:
+            yield reading
+
     def _offer(self, reading: Reading) -> None:
         packet, arrived = reading.packet, reading.arrived or time.monotonic()
+        if self._resumption:
+            if self._resumption.shift is None:
+                self.tell("recovered", self.camera)
+            packet = self._resumption.packet(packet, arrived)
         if self._latest.size == NO_PICTURE and not packet.closing:
             self._source.camera.on(packet.size)  # refuses lines that are off the picture
         if packet.closing or self._admit(arrived):
             self._send(packet, arrived)
-        else:
-            self._source.tally.dropped += 1
-            self._owed += packet.events
+            return
+        self._source.tally.dropped += 1
+        self._owed += packet.events
+        self._coded += packet.coded
+        if packet.seconds > self._latest.seconds + LONGEST_DROP and not self._latest.closing:
+            self._break("the analysis could not keep up")
+        elif self._broken:
+            self._coded = []
 
     def _admit(self, arrived: float) -> bool:
         credits, live = self._credits, self._feed.live
-        while not self.site.aborted.is_set():
+        while not self.retired.is_set():
             if live and credits.would_be_late(time.monotonic() - arrived, self._feed.max_delay):
                 break
             # Until it is known how long a live frame takes, only one is risked.
@@ -100,25 +159,48 @@ class SourceWorker(Worker):
     def _listen(self, wait: bool) -> None:
         while batch := self.inbox.take(wait):
             wait = False
-            for signal in batch:
-                assert isinstance(signal, Signal)
-                if signal.kind == "credit":
-                    self._credits.refund(signal.sequence, time.monotonic())
-                elif signal.kind == "break":
-                    # The closing packet's credit frees the slots of the frames that died with the worker.
-                    self._send(self._latest.as_closing(), time.monotonic())
-                    self._broken = self._broken or (signal.seconds, signal.cause)
-                self._going |= signal.kind == "go"
-                self._stopping |= signal.kind == "stop"
+            for message in batch:
+                if isinstance(message, Go):
+                    self._go(message)
+                    continue
+                assert isinstance(message, Signal)
+                if message.kind == "credit":
+                    self._credits.refund(message.sequence, time.monotonic())
+                self._stopping |= message.kind == "stop"
+
+    def _go(self, go: Go) -> None:
+        if not self._going:
+            self._going, self._arrived, self._revision = True, go.arrived, go.revision
+            self._credits = Credits(self.site.slots, go.sequence)
+            if not go.cause:
+                return
+            self._latest, self._epoch = go.latest, go.latest.epoch
+            self._resumption = Resumption(go.latest, go.arrived, go.tally, go.cause)
+        elif go.cause:
+            self._broken = min(self._broken or (math.inf, ""), (go.latest.seconds, go.cause))
+        # This packet's credit frees the slots of the frames that died with a worker.
+        self._send(self._latest.as_closing(), time.monotonic())
+        self.outbox.flush()
+        self._revision = go.revision
+        self._source.context = self.routes[self.camera].context
+
+    def _break(self, cause: str) -> None:
+        self._broken = self._broken or (self._latest.seconds, cause)
+        self._send(self._latest.as_closing(), time.monotonic())
+
+    def _tally(self) -> Tally:
+        return self._resumption.total(self._source.tally) if self._resumption else replace(self._source.tally)
 
     def _send(self, packet: Packet, arrived: float, last: bool = False) -> None:
         if self._broken and (last or not packet.closing):
             self._owed.append(gap(self._broken[0], packet.seconds, self._broken[1]))
             self._broken = None
         self._latest = packet.replace(events=()) if packet.events else packet
-        if self._owed or self._epoch:
-            packet = packet.replace(epoch=self._epoch, events=(*self._owed, *packet.events))
-            self._owed = []
+        self._arrived = self._arrived if packet.closing else arrived
+        if self._owed or self._coded or self._epoch:
+            coded = () if packet.closing else (*self._coded, *packet.coded)
+            packet = packet.replace(epoch=self._epoch, events=(*self._owed, *packet.events), coded=coded)
+            self._owed, self._coded = [], []
         self._epoch += packet.closing
-        sequence = self._credits.spend(time.monotonic(), frame=not packet.closing)
-        self.forward(Parcel(packet, sequence, arrived, replace(self._source.tally), last), packet)
+        sequence = self._end if last else self._credits.spend(time.monotonic(), frame=not packet.closing)
+        self.forward(Parcel(packet, sequence, arrived, self._tally(), last, revision=self._revision), packet)

@@ -1,26 +1,33 @@
-"""The hub of a run. It starts the workers, takes each frame from the last stages and returns its credit."""
+"""The hub of a run. It takes each frame from the last stages and returns its credit, and keeps live cameras going."""
 
 import collections
 import contextlib
+import itertools
 import logging
+import math
+import queue
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 
 from msgspec.structs import replace
 
-from pipeline.engine.assignment import MAIN, RUN, assign, lay_out
-from pipeline.engine.join import Join
-from pipeline.engine.messages import Notice, Parcel, Signal
-from pipeline.engine.processes import CLOSING_SECONDS, Job, WorkerProcess, start_workers
+from pipeline.engine.assignment import MAIN, RUN, Assignment, lay_out
+from pipeline.engine.crew import PULSE_SECONDS
+from pipeline.engine.messages import Logged, Message, Notice, Parcel, Pulse, Signal
+from pipeline.engine.monitor import Monitor
 from pipeline.engine.run_folder import run_folder
+from pipeline.engine.staff import Staff
+from pipeline.engine.stint import Stint
 from pipeline.engine.transport import POLL_SECONDS, Inbox, Outbox, Site
-from pipeline.engine.worker import Worker
 from pipeline.graph import Graph
 from pipeline.packet import Packet
 from pipeline.preparation import Prepared
-from pipeline.stage import Source
+from pipeline.revising import Changes
+from pipeline.stage import Service
 from pipeline.summary import Ledger
+
+MOST_ERRORS = 100  # that a summary lists
 
 log = logging.getLogger("pipeline")
 
@@ -30,163 +37,242 @@ class Supervisor:
         self,
         graph: Graph,
         prepared: Prepared,
+        services: Mapping[int, Service],
         duration: float | None,
-        deliver: Callable[[Packet], None] | None,
+        deliver: Callable[[Packet], None],
     ) -> None:
-        self._graph, self._prepared, self._duration, self._deliver = graph, prepared, duration, deliver
-        self._live = {camera for camera, feed in prepared.feeds.items() if feed.live}
-        self.ledger = Ledger(graph.config, self._live)
+        self._graph, self._duration, self._deliver = graph, duration, deliver
+        self._instances = {**prepared.models, **services}
+        self.ledger = Ledger(graph.config, {camera for camera, feed in prepared.feeds.items() if feed.live})
+        self.monitor = Monitor(self.ledger, services, prepared.threads)
         self.stopping = threading.Event()  # read no more, and finish what is in flight
         self.aborting = threading.Event()  # end now
+        self.changes: queue.SimpleQueue[Changes] = queue.SimpleQueue()
         self.exit_status = 0
         self.cut_short: set[str] = set()  # recordings that were stopped before their end
 
         self._layout = lay_out(graph, prepared)
-        self._assignments = assign(graph, self._layout.crews)
-        self._sources = {
-            camera: assignment.address
-            for assignment in self._assignments
-            for camera, route in assignment.routes.items()
-            if not route.parents
-        }
-        self._joins = {
-            camera: Join([node.index for node in graph.of(camera) if not graph.children(node, camera)])
-            for camera in graph.config.cameras
-        }
-        self._unready = collections.Counter(assignment.node for assignment in self._assignments)
-        self._restarts: collections.Counter[int] = collections.Counter()
-        self._breaks: dict[int, str] = {}  # restarted processes that are not yet ready, and what befell them
-        self._processes: dict[int, WorkerProcess] = {}
-        self._workers: list[Worker] = []
-        self._started = self._stop_sent = False
+        self._numbers = itertools.count()
+        self._stints = {c: Stint(graph, self._layout, c, next(self._numbers)) for c in graph.config.cameras}
+        self._ended: dict[str, Stint] = {}
+        self._restarts: collections.Counter[tuple[int, str]] = collections.Counter()  # by stage and camera
+        self._started = False
+        self._deadline = math.inf  # for live cameras
+        self.monitor.take(graph, self._stints)
 
     def run(self) -> None:
         """Returns when every camera has ended or the run has failed, leaving nothing behind."""
-        places = {assignment.address.process for assignment in self._assignments} - {MAIN}
-        with run_folder() if places else contextlib.nullcontext() as folder:
+        assignments = [assignment for stint in self._stints.values() for assignment in stint.assignments]
+        apart = self._layout.apart or any(assignment.address.process != MAIN for assignment in assignments)
+        with run_folder() if apart else contextlib.nullcontext() as folder:
             site = Site(MAIN, self._layout.slots, folder)
-
-            def job(process: int) -> Job:
-                assignments = [a for a in self._assignments if a.address.process == process]
-                return Job(process, site.slots, folder, self._duration, assignments)
-
+            inbox, self._outbox = Inbox(site, RUN), Outbox(site)
+            self._staff = Staff(site, self._duration, self._instances)
             try:
-                inbox = Inbox(site, RUN)
-                self._outbox = Outbox(site, self._sources.values())
-                for process in places:
-                    self._processes[process] = WorkerProcess(job(process))
-                self._workers = start_workers(job(MAIN), site, self._prepared.models)
+                self._order(assignments)
                 self._serve(inbox)
             finally:
-                self._dismiss(site)
+                self._staff.dismiss()
+                self.monitor.take(self._graph, {})
 
     def fail(self, message: str, status: int = 1) -> None:
-        if message not in self.ledger.summary.errors:
-            self.ledger.summary.errors.append(message)
+        errors = self.ledger.summary.errors
+        if message not in errors and len(errors) < MOST_ERRORS:
+            errors.append(message)
         self.exit_status = max(self.exit_status, status)
 
     def _serve(self, inbox: Inbox) -> None:
-        watched = 0.0
-        while self._joins and not self.aborting.is_set():
+        watched = taken = time.monotonic()
+        while self._stints and not self.aborting.is_set():
             for message in inbox.take():
-                if isinstance(message, Parcel):
-                    self._collect(message)
-                elif isinstance(message, Notice):
-                    self._heed(message)
-            if self.stopping.is_set() and not self._stop_sent:
-                self._stop_sent = True
-                self.cut_short = self._joins.keys() - self._live
-                for source in self._sources.values():
-                    self._outbox.put(source, Signal("stop"))
+                self._receive(message)
+            now = time.monotonic()
+            if self.stopping.is_set() or now > self._deadline:
+                for stint in list(self._stints.values()):
+                    if stint.live or self.stopping.is_set():
+                        stint.again = False
+                        self._end(stint)
+            if now > watched + POLL_SECONDS:
+                # A longer step was this thread's own delay, or the whole machine's.
+                self._watch(min(now - watched, PULSE_SECONDS))
+                watched = now
+            if now > taken + PULSE_SECONDS:
+                taken = now
+                self.monitor.take(self._graph, self._stints)
             self._outbox.flush()
-            if self._processes and time.monotonic() > watched + POLL_SECONDS:
-                watched = time.monotonic()
-                self._watch_processes()
+
+    def _receive(self, message: Message) -> None:
+        if isinstance(message, Parcel):
+            self._collect(message)
+        elif isinstance(message, Notice):
+            self._heed(message)
+        elif isinstance(message, Pulse):
+            self._staff.hear(message)
+            self.monitor.hear(message)
+        elif isinstance(message, Logged):
+            logging.getLogger(message.logger).log(message.level, "%s", message.text)
 
     def _collect(self, message: Parcel) -> None:
-        camera = message.packet.camera
-        if (parcel := self._joins[camera].add(message)) is None:
+        stint = self._stints.get(message.packet.camera)
+        if stint is None or (parcel := stint.join.add(message)) is None:
             return
-        self.ledger.enter(parcel)
-        if self._deliver and (parcel.packet.events or not parcel.packet.closing):
+        for account in (stint, self.ledger, self.monitor):
+            account.enter(parcel)
+        if parcel.packet.events or not parcel.packet.closing:
             self._deliver(parcel.packet)
         if not parcel.last:
-            self._outbox.put(self._sources[camera], Signal("credit", parcel.sequence))
+            self._outbox.put(stint.source, Signal("credit", parcel.sequence))
             return
-        del self._joins[camera]
+        self._ended[stint.camera] = self._stints.pop(stint.camera)
         if parcel.tally.damage:
-            self.fail(f"camera '{camera}': {parcel.tally.damage}")
+            self.fail(f"camera '{stint.camera}': {parcel.tally.damage}")
+        if stint.live and (self._stints or stint.again):
+            self._staff.forget(stint.number, stint.own_process)
+            self._order([])
+        if stint.again and stint.camera in self._graph.config.cameras:
+            self._begin(stint.camera)
 
     def _heed(self, notice: Notice) -> None:
-        summary = self.ledger.summary
-        if notice.kind == "ready":
-            self._ready(notice.node)
+        stint, key = self._stints.get(notice.camera), (notice.node, notice.camera)
+        text = self._graph.config.locate(notice.text, notice.at)
+        if notice.kind == "failed":
+            self._failed(notice, text)
+        elif stint is None:
+            return
+        elif notice.kind == "ready":
+            if notice.number == stint.revision and notice.node in stint.unready:
+                self._ready(stint, notice.node)
         elif notice.kind == "restarted":
-            log.warning("%s; restarting it", notice.text)
-            self._restarts[notice.node] += 1
-            self.fail(notice.text)
-        elif notice.kind == "skipped":
-            if notice.number:
-                summary.cameras[notice.camera].skipped[self._graph.nodes[notice.node].name] = notice.number
-        else:
-            text = self._graph.config.locate(notice.text, notice.at)
-            self.fail(text, notice.number)
-            if notice.kind == "failed":
-                self.aborting.set()
-            elif self._live & self._joins.keys() - {notice.camera} and not self._stop_sent:
-                log.error("%s", text)  # the run may go on for weeks, so say it now
-
-    def _ready(self, node: int) -> None:
-        self._unready[node] -= 1
-        if node in self._breaks and not self._unready[node]:
-            cause = self._breaks.pop(node)
-            for camera in self._graph.nodes[node].contexts:
-                self._outbox.put(
-                    self._sources[camera], Signal("break", 0, self.ledger.position[camera], cause)
+            self._set_back(stint, [notice.node], text)
+        elif notice.kind == "recovered":
+            if self.monitor.problems.pop(key, None):
+                log.warning(
+                    "stage '%s' works again on camera '%s'", self._graph.nodes[notice.node].name, stint.camera
                 )
-        if not self._started and not self._unready.total():
-            self._started = True
-            for source in self._sources.values():
-                self._outbox.put(source, Signal("go"))
-
-    def _watch_processes(self) -> None:
-        for index, process in list(self._processes.items()):
-            own = dict.fromkeys(
-                camera for assignment in process.job.assignments for camera in assignment.routes
+        elif notice.kind == "skipped":
+            skipped, name = (
+                self.ledger.summary.cameras[stint.camera].skipped,
+                self._graph.nodes[notice.node].name,
             )
-            cameras = own.keys() & self._joins.keys()
-            if not cameras or (death := process.death()) is None:
-                continue
-            if index >= len(self._graph.nodes):
-                self.fail(f"the process of cameras {', '.join(own)} {death}")
-                self.aborting.set()
-                return
-            node = self._graph.nodes[index]
-            cause = f"the process of stage '{node.name}' {death}"
-            self.fail(cause)
-            # Once a camera may be sending its last packet, a new process could wait for it for ever.
-            ending = self._stop_sent or cameras != node.contexts.keys()
-            if ending or self._unready[index] or not cameras <= self._live or issubclass(node.stage, Source):
-                self.aborting.set()
-                return
-            log.warning("%s; restarting it", cause)
-            process.dismiss()
-            self._restarts[index] += 1
-            for assignment in process.job.assignments:
-                for route in assignment.routes.values():
-                    route.context = replace(route.context, restarts=self._restarts[index])
-            self._unready[index] = len(process.job.assignments)
-            self._breaks[index] = cause
-            self._processes[index] = WorkerProcess(process.job)
+            if notice.number:
+                skipped[name] = skipped.get(name, 0) + notice.number
+        elif stint.camera not in self.monitor.failures:
+            self.fail(text, notice.number)
+            self.monitor.failures[stint.camera] = text
+            if stint.live:
+                self._end(stint)
+            if any(other.live and not other.ending for other in self._stints.values()):
+                log.error(
+                    "%s", text, extra={"camera": stint.camera}
+                )  # the run may go on for weeks, so say it now
 
-    def _dismiss(self, site: Site) -> None:
-        site.aborted.set()
-        for process in self._processes.values():
-            process.dismiss()
-        deadline = time.monotonic() + CLOSING_SECONDS
-        for worker in self._workers:
-            worker.join(max(0, deadline - time.monotonic()))
-        for process in self._processes.values():
-            process.wait()
-        if not any(worker.is_alive() for worker in self._workers):
-            site.close()
+    def _failed(self, notice: Notice, text: str) -> None:
+        """A worker cannot go on. One in another process can be replaced, with the process."""
+        if notice.process != MAIN and self._can_restart(notice.process):
+            self._staff.kill(notice.process, text)
+        else:
+            self.fail(text, notice.number)
+            self.aborting.set()
+
+    def _can_restart(self, process: int) -> bool:
+        return self._started and all(stint.live for stint in self._stints.values() if stint.within(process))
+
+    def _set_back(self, stint: Stint, nodes: Iterable[int], cause: str) -> None:
+        if cause not in self.monitor.problems.values():
+            log.warning("%s; restarting it", cause, extra={"camera": stint.camera})
+        self.fail(cause)
+        for node in nodes:
+            self._restarts[node, stint.camera] += 1
+            self.monitor.restarts[node] += 1
+            self.monitor.problems[node, stint.camera] = cause
+
+    def _ready(self, stint: Stint, node: int) -> None:
+        stint.unready.discard(node)
+        self.monitor.problems.pop((node, stint.camera), None)
+        waiting = [stint] if self._started else list(self._stints.values())
+        if not any(one.unready for one in waiting):
+            if not self._started:
+                self._started, self._deadline = True, time.monotonic() + (self._duration or math.inf)
+            for one in waiting:
+                self._outbox.put(one.source, one.go())
+
+    def _order(self, assignments: list[Assignment]) -> None:
+        for assignment in assignments:
+            for camera, route in assignment.routes.items():
+                route.context = replace(route.context, restarts=self._restarts[assignment.node, camera])
+        self._outbox.connect(stint.source for stint in self._stints.values())
+        self._staff.order(assignments)
+
+    def _begin(self, camera: str) -> None:
+        stint = self._stints[camera] = Stint(self._graph, self._layout, camera, next(self._numbers))
+        if before := self._ended.pop(camera, None):
+            stint.follow(before, "the camera's settings were changed")
+            self._restarts.update((assignment.node, camera) for assignment in stint.assignments)
+        self.monitor.begin(camera)
+        self._order(stint.assignments)
+
+    def _end(self, stint: Stint) -> None:
+        if not stint.ending:
+            stint.ending = True
+            self.cut_short |= set() if stint.live else {stint.camera}
+            self._outbox.put(stint.source, Signal("stop"))
+            for process in self._staff.vacant:
+                self._stand_in(stint, process)
+            if stint.unready:  # its source may be waiting for a worker that will not come
+                self._outbox.put(stint.source, stint.go())
+
+    def _stand_in(self, stint: Stint, process: int) -> None:
+        """A camera that is ending does not wait for a new process: the stages below get its last packet from here."""
+        for assignment in stint.within(process):
+            for target in assignment.routes[stint.camera].targets:
+                if target.process != process:
+                    self._outbox.post(target, stint.last_parcel(assignment.node))
+
+    def _watch(self, step: float) -> None:
+        for process, death, verdict in self._staff.deaths(step):
+            self._bury(process, death, verdict)
+        for process in self._staff.due():
+            self._order(
+                [a for stint in self._stints.values() if not stint.ending for a in stint.within(process)]
+            )
+        while self._started and not self.changes.empty() and not self.stopping.is_set():
+            self._change(self.changes.get())
+
+    def _bury(self, process: int, death: str, verdict: str) -> None:
+        stints = [stint for stint in self._stints.values() if stint.within(process)]
+        if not stints:
+            return
+        if process < len(self._graph.nodes):
+            whose = f"stage '{self._graph.nodes[process].name}'"
+        else:
+            whose = " and ".join(f"camera '{stint.camera}'" for stint in stints)
+        cause = verdict or f"the process of {whose} {death}"
+        if not self._can_restart(process):
+            self.fail(cause)
+            self.aborting.set()
+            return
+        for stint in stints:
+            nodes = [assignment.node for assignment in stint.within(process)]
+            self._set_back(stint, nodes, cause)
+            stint.cause = cause
+            stint.unready.update(nodes)
+            if stint.ending:
+                self._stand_in(stint, process)
+
+    def _change(self, changes: Changes) -> None:
+        self._graph = changes.graph
+        for camera in changes.graph.config.cameras:
+            self.ledger.admit(camera, changes.graph.counted_lines(camera))
+        for camera in (*changes.removed, *changes.started, *changes.redrawn):
+            stint = self._stints.get(camera)
+            if stint is None:
+                if camera not in changes.removed:
+                    self._begin(camera)
+            elif camera in changes.redrawn and not stint.ending:
+                stint.revise(changes.graph)
+                stint.cause = stint.cause or "the camera's settings were changed"
+                self._restarts.update((assignment.node, camera) for assignment in stint.assignments)
+                self._order(stint.assignments)
+            else:
+                stint.again = camera not in changes.removed
+                self._end(stint)

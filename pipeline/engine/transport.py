@@ -3,9 +3,10 @@
 No queue has a limit, because credits already bound what is in flight; so a send never blocks or drops.
 """
 
+import contextlib
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import zmq
@@ -17,6 +18,7 @@ from pipeline.engine.pool import Pool
 
 POLL_SECONDS = 0.05  # how soon a waiting worker notices that the run was aborted
 BATCH_SECONDS = 0.001  # how long a message may wait for others to travel with
+CLOSING_SECONDS = 5  # what stages get to close their files in, once a run is aborted
 
 
 class Site:
@@ -27,7 +29,7 @@ class Site:
         self.slots = slots
         self.folder = folder
         self.pool = Pool(slots, folder)
-        self.aborted = threading.Event()
+        self.on_building: Callable[[], None] = lambda: None
         self._context = zmq.Context()
         self._context.set(zmq.MAX_SOCKETS, self._context.get(zmq.SOCKET_LIMIT))
 
@@ -43,7 +45,7 @@ class Site:
     def close(self) -> None:
         """Only once no worker is left, since it closes their sockets."""
         self._context.destroy()
-        self.pool.clear()
+        self.pool.release()
 
 
 class Inbox:
@@ -51,7 +53,8 @@ class Inbox:
         self._socket = site.socket(zmq.PULL)
         self._socket.rcvtimeo = round(POLL_SECONDS * 1000)
         self._socket.bind(site.endpoint(address, local=True))
-        if site.folder:
+        self._path = site.folder and site.folder / f"{address.name}.socket"
+        if self._path:
             self._socket.bind(site.endpoint(address, local=False))
         self._decode = messages.decoder(site.pool).decode
 
@@ -62,17 +65,39 @@ class Inbox:
         except zmq.Again:
             return []
 
+    def close(self) -> None:
+        self._socket.close()
+        if self._path:
+            self._path.unlink(missing_ok=True)
+
 
 class Outbox:
     """Gathers what a quick stage sends into batches. Any thread may use it."""
 
-    def __init__(self, site: Site, targets: Iterable[Address]) -> None:
-        self._sockets = {target: site.socket(zmq.PUSH) for target in set(targets)}
-        for target, socket in self._sockets.items():
-            socket.connect(site.endpoint(target, local=target.process == site.process))
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._sockets: dict[Address, zmq.Socket] = {}
         self._waiting: dict[Address, list[Message]] = {}
         self._lock = threading.Lock()
         self._due = 0.0
+
+    def connect(self, targets: Iterable[Address]) -> None:
+        """To these, and no others."""
+        wanted = set(targets)
+        with self._lock:
+            for target in self._sockets.keys() - wanted:
+                self._sockets.pop(target).close()
+            for target in wanted - self._sockets.keys():
+                self._sockets[target] = self._connected(target)
+
+    def close(self) -> None:
+        self.connect(())
+
+    def post(self, target: Address, message: Message) -> None:
+        """To a worker that it is not connected to."""
+        socket = self._connected(target)
+        socket.send(messages.encode([message]))
+        socket.close(linger=1000)
 
     def put(self, target: Address, message: Message) -> None:
         with self._lock:
@@ -86,7 +111,8 @@ class Outbox:
         with self._lock:
             waiting, self._waiting = self._waiting, {}
             for target, batch in waiting.items():
-                self._sockets[target].send(messages.encode(batch))
+                with contextlib.suppress(KeyError, zmq.Again):  # that worker has retired
+                    self._sockets[target].send(messages.encode(batch), zmq.NOBLOCK)
         self.begin_batch()
 
     def begin_batch(self) -> None:
@@ -95,3 +121,8 @@ class Outbox:
     def flush_if_due(self) -> None:
         if time.monotonic() > self._due:
             self.flush()
+
+    def _connected(self, target: Address) -> zmq.Socket:
+        socket = self._site.socket(zmq.PUSH)
+        socket.connect(self._site.endpoint(target, local=target.process == self._site.process))
+        return socket

@@ -1,37 +1,48 @@
-"""What all workers share: their sockets, how they pass packets on, and how they report failure."""
+"""What all workers share: their sockets and threads, how they pass packets on, and how they report failure."""
 
 import contextlib
 import logging
+import math
 import threading
+import time
+from collections.abc import Callable
+from typing import ClassVar
 
 from msgspec.structs import replace
 
 from pipeline import registry
-from pipeline.engine.assignment import RUN, Assignment
+from pipeline.engine.assignment import MAIN, RUN, Assignment, Route
 from pipeline.engine.join import edits_after
-from pipeline.engine.messages import Notice, Parcel
+from pipeline.engine.messages import Load, Notice, NoticeKind, Parcel
 from pipeline.engine.transport import Inbox, Outbox, Site
-from pipeline.errors import PipelineError
+from pipeline.engine.watch import Hung, Relieved, Watch
+from pipeline.errors import PipelineError, Place
 from pipeline.packet import Packet
 from pipeline.stage import Stage
 
 log = logging.getLogger("pipeline")
 
 
-class Worker(threading.Thread):
+class Worker:
+    build_seconds: ClassVar[float] = 300  # for a stage's first call, which may load and compile
+    clock: ClassVar[Callable[[], float]] = time.perf_counter
+
     def __init__(self, site: Site, assignment: Assignment, stage: type[Stage]) -> None:
-        super().__init__(name=f"pipeline {assignment.name}", daemon=True)
         self.site, self.assignment, self.stage = site, assignment, stage
-        self.routes = assignment.routes
-        self.inbox = Inbox(site, assignment.address)
-        self.outbox = Outbox(
-            site, [RUN, *(target for route in self.routes.values() for target in route.targets)]
-        )
+        self.routes = dict(assignment.routes)
+        self.inbox, self.outbox = Inbox(site, assignment.address), Outbox(site)
+        self._connect()
         self.camera = ""  # the one being worked on, for messages
+        self.frames = 0
+        self.watch = Watch(stage.hang_seconds, self.build_seconds, site.on_building, type(self).clock)
+        self.retired = threading.Event()  # its cameras have ended, or the run has
+        self._warm = False
+        self._adopting = threading.Lock()
+        self._threads: dict[Callable[[], None], threading.Thread] = {}
 
     def make(self) -> Stage:
         stage = self.stage(**self.assignment.options)
-        stage.context = next(iter(self.routes.values())).context
+        stage.context = next(iter((self.routes or self.assignment.routes).values())).context
         return stage
 
     def warm_up(self) -> None:
@@ -43,24 +54,68 @@ class Worker(threading.Thread):
     def tidy(self) -> None:
         """Release what `work` left open, as it does when the run is aborted."""
 
-    def run(self) -> None:
-        try:
-            self.warm_up()
-            self.outbox.send(RUN, Notice("ready", self.assignment.node))
-            self.work()
-        except BaseException as error:  # a stage's sys.exit too
-            self.report(error, self.camera)
-        finally:
-            with contextlib.suppress(Exception):  # the run has already failed, for the reason that it gives
-                self.tidy()
+    def start(self) -> None:
+        self.spawn(self._live)
+
+    def adopt(self, routes: dict[str, Route]) -> None:
+        """Take on further cameras, or new settings for those that it has."""
+        with self._adopting:
+            self.routes = self.routes | routes
+            self._connect()
+            self.adopted()
+            for camera, route in routes.items() if self._warm else ():
+                self.tell("ready", camera, number=route.revision)
+
+    def forget(self, number: int) -> None:
+        with self._adopting:
+            self.routes = {camera: route for camera, route in self.routes.items() if route.number != number}
+            self._connect()
+            self.adopted()
+
+    def adopted(self) -> None:
+        """The routes have changed."""
+
+    def spawn(self, loop: Callable[[], None], verdict: str = "") -> None:
+        def run() -> None:
+            try:
+                self.watch.enter(loop, verdict)
+                loop()
+            except Relieved:
+                pass
+            except BaseException as error:  # a stage's sys.exit too
+                self.report(error, self.camera)
+
+        thread = threading.Thread(target=run, name=f"pipeline {self.assignment.name}", daemon=True)
+        thread.start()
+        self._threads[loop] = thread
+
+    def check(self, step: float | None) -> Load:
+        """Let `step` seconds pass, and deal with calls that have hung. A recording waits for as long as it takes."""
+        watched = self._warm and any(route.context.feed.live for route in self.routes.values())
+        for loop, verdict in self.watch.overdue(step) if watched and step else ():
+            if self.site.process == MAIN:
+                self.spawn(loop, verdict)
+            else:  # the run kills the process, which also frees what the thread holds
+                self.report(Hung(verdict), self.camera)
+        allowed = self.watch.allowed() if watched else math.inf if self._warm else self.build_seconds
+        return Load(self.assignment.address.name, self.assignment.node, self.watch.busy, self.frames, allowed)
+
+    def join(self, deadline: float, others_only: bool = False) -> bool:
+        """Whether its threads have ended by `deadline`, apart from those that hung."""
+        threads = [
+            t for t in list(self._threads.values()) if not (others_only and t is threading.current_thread())
+        ]
+        for thread in threads:
+            thread.join(max(0, deadline - time.monotonic()))
+        return not any(thread.is_alive() for thread in threads)
+
+    def tell(self, kind: NoticeKind, camera: str, text: str = "", number: int = 0, at: Place = ()) -> None:
+        self.outbox.send(RUN, Notice(kind, self.assignment.node, self.site.process, camera, text, number, at))
 
     def report(self, error: BaseException, camera: str) -> None:
         with contextlib.suppress(Exception):  # what is waiting may be the very thing that cannot be sent
             self.outbox.flush()
-        status = error.exit_status if isinstance(error, PipelineError) else 1
-        self.outbox.send(
-            RUN, Notice("failed", self.assignment.node, camera, self.describe(error, camera), status)
-        )
+        self.tell("failed", camera, self.describe(error, camera), status_of(error))
 
     def describe(self, error: BaseException, camera: str) -> str:
         cause = str(error) if isinstance(error, PipelineError) else registry.explain(error)
@@ -69,16 +124,47 @@ class Worker(threading.Thread):
 
     def forward(self, parcel: Parcel, packet: Packet) -> None:
         """Send `packet`, which the stage made of `parcel`'s, to the stages below."""
-        route, node = self.routes[parcel.packet.camera], self.assignment.node
+        route, node = self.routes.get(parcel.packet.camera), self.assignment.node
+        if route is None or parcel.sequence < route.first:  # the camera ended without waiting for this
+            return
+        self.frames += not packet.closing
         edits = edits_after(parcel, packet, node)
         pool = self.site.pool
         if packet.picture is not None and packet.picture.planes.handle is None:
-            planes = pool.put(packet.picture.planes, f"{route.shelf}.picture", parcel.sequence, route.shared)
+            planes = pool.put(
+                packet.picture.planes, f"{route.number}.{node}.picture", parcel.sequence, route.shared
+            )
             packet = packet.replace(picture=replace(packet.picture, planes=planes))
         if packet.input is not None and packet.input.handle is None:
             packet = packet.replace(
-                input=pool.put(packet.input, f"{route.shelf}.input", parcel.sequence, route.shared)
+                input=pool.put(packet.input, f"{route.number}.{node}.input", parcel.sequence, route.shared)
             )
-        onward = Parcel(packet, parcel.sequence, parcel.arrived, parcel.tally, parcel.last, node, edits)
+        onward = replace(parcel, packet=packet, sender=node, edits=edits)
         for target in route.targets:
             self.outbox.put(target, onward)
+
+    def _connect(self) -> None:
+        self.outbox.connect([RUN, *(target for route in self.routes.values() for target in route.targets)])
+
+    def _live(self) -> None:
+        try:
+            if not self._warm:
+                self.warm_up()
+                with self._adopting:
+                    self._warm = True
+                    for camera, route in self.routes.items():
+                        self.tell("ready", camera, number=route.revision)
+            self.work()
+        except Relieved:
+            raise
+        except BaseException as error:
+            self.report(error, self.camera)
+        self.retired.wait()
+        with contextlib.suppress(Exception):  # the run has already failed, for the reason that it gives
+            self.tidy()
+        self.inbox.close()
+        self.outbox.close()
+
+
+def status_of(error: BaseException) -> int:
+    return error.exit_status if isinstance(error, PipelineError) else 1

@@ -49,7 +49,7 @@ def train(
     as_json: JsonOption = False,
 ) -> None:
     """Train or fine-tune a detector. After Ctrl-C or a crash, the same command goes on from where it was."""
-    from pipeline.terminal import show_log
+    from pipeline import logs
     from pipeline.training import api, terminal
 
     flags: dict[str, object] = {
@@ -68,7 +68,7 @@ def train(
     options = {key: value for key, value in flags.items() if value is not None} | parsed_settings(settings)
     speaks = os.environ.get("RANK", "0") == "0"  # under torchrun, the first worker does for all
     if speaks:
-        show_log()
+        logs.show()
     training = api.prepare_training(recipe, out, options)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(
@@ -104,10 +104,10 @@ def evaluate(
     as_json: JsonOption = False,
 ) -> None:
     """Score models on labelled images."""
-    from pipeline.terminal import show_log
+    from pipeline import logs
     from pipeline.training import api, terminal
 
-    show_log()
+    logs.show()
     results = api.evaluate(
         *model,
         data=data,

@@ -221,9 +221,9 @@ def test_on_a_live_camera_a_failed_stage_is_restarted_and_the_gap_recorded(how, 
     assert "Fault" in gap["cause"]
 
 
-def test_a_stage_that_fails_on_every_live_frame_ends_the_run():
+def test_a_stage_that_never_works_on_a_live_camera_ends_the_run():
     with pytest.raises(pipeline.RunError, match="as planned"):
-        job(dummy("Frames", frames=10**9, fps=200), dummy("Fault", always=True)).wait()
+        job(dummy("Frames", frames=10**9, fps=200), dummy("Fault", at=0, always=True)).wait()
 
 
 @places

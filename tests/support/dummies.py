@@ -1,5 +1,6 @@
 """Stages that do next to nothing, for trying the engine. Configs name them with `dummy`."""
 
+import ctypes
 import os
 import signal
 import time
@@ -19,10 +20,20 @@ def cameras(count=1):
     return {f"cam{number}": {"source": "none"} for number in range(count)}
 
 
+def fail():
+    raise ZeroDivisionError("as planned")
+
+
+def hang():
+    while not Path("release").exists():
+        time.sleep(0.05)
+
+
 class Frames(pipeline.Source):
     """Every pixel of a frame holds its number, so a reader can tell if a slot was overwritten."""
 
     gives = ("picture",)
+    hang_seconds = 1
 
     frames: int = 100
     size: tuple[int, int] = (64, 48)
@@ -30,6 +41,7 @@ class Frames(pipeline.Source):
     max_delay: float = 2.0
     paint: bool = True
     grow: bool = False
+    fault: str = ""  # that befalls it once, at its twentieth frame
 
     def probe(self):
         return pipeline.Feed(live=self.fps is not None, size=self.size, max_delay=self.max_delay)
@@ -41,6 +53,9 @@ class Frames(pipeline.Source):
             arrived = began + frame / self.fps if self.fps else None
             if arrived:
                 time.sleep(max(0, arrived - time.monotonic()))
+            if self.fault and frame == 20 and not Path("faulted").exists():
+                Path("faulted").touch()
+                {"segfault": lambda: ctypes.string_at(1), "hang": hang, "raise": fail}[self.fault]()
             shape = (self.size[1] + 10 * frame * self.grow, self.size[0])
             planes = [np.full(shape, frame % 256, np.uint8)] * 3 if self.paint else blank
             picture = pipeline.Picture(Pixels(planes), self.size)
@@ -107,7 +122,16 @@ class Record(pipeline.Sink):
         self._file.close()
 
 
+class Lines(pipeline.Stage):
+    needs = ("lines",)
+
+    def process(self, packet):
+        return packet.replace(extras={"lines": list(self.camera.lines)})
+
+
 class Fault(pipeline.Stage):
+    hang_seconds = 1
+
     how: str = "raise"
     at: int = 20
     always: bool = False
@@ -125,7 +149,7 @@ class Fault(pipeline.Stage):
             return None
         if self.how == "unsendable":
             return packet.replace(extras={"path": Path, "set": object()})
-        raise ZeroDivisionError("as planned")
+        return hang() or packet if self.how == "hang" else fail()
 
 
 class Uneven(pipeline.SharedStage):

@@ -1,0 +1,58 @@
+"""What `pipeline run` does for whoever started it: it reloads on SIGHUP, and reports to systemd."""
+
+import contextlib
+import logging
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+
+from pipeline.errors import PipelineError
+from pipeline.runs import Run
+
+REPORT_SECONDS = 2.0
+
+log = logging.getLogger("pipeline")
+
+
+def reload_on_hangup(run: Run) -> None:
+    """The signal also comes when the run's terminal closes, and then it stops. Under nohup it stays ignored."""
+    if sys.platform == "win32" or signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+        return
+    had_terminal = os.isatty(2)
+
+    def reload() -> None:
+        try:
+            if not run.reload():
+                log.info("The config was read again, and no camera has changed")
+        except PipelineError as error:
+            log.error("The config was not reloaded, and the run goes on as it was: %s", error)
+
+    def on_hangup(*_: object) -> None:
+        if had_terminal and not os.isatty(2):
+            run.stop()
+        else:
+            threading.Thread(target=reload, name="pipeline reload", daemon=True).start()
+
+    signal.signal(signal.SIGHUP, on_hangup)
+
+
+def report_to_systemd(run: Run) -> None:
+    """Its watchdog is fed only while the run's hub turns, so that it can restart a run that has frozen whole."""
+    if not (address := os.environ.pop("NOTIFY_SOCKET", "")):
+        return
+
+    def report() -> None:
+        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel:
+            while not run.ended():
+                health = run.health
+                up = sum(camera.state == "up" for camera in health.cameras.values())
+                state = f"READY=1\nSTATUS={up} of {len(health.cameras)} cameras are up"
+                state += "\nWATCHDOG=1" * (time.monotonic() < health.taken + REPORT_SECONDS)
+                with contextlib.suppress(OSError):
+                    channel.sendto(state.encode(), "\0" + address[1:] if address[0] == "@" else address)
+                run.ended(within=REPORT_SECONDS)
+
+    threading.Thread(target=report, name="pipeline systemd", daemon=True).start()

@@ -1,0 +1,113 @@
+"""Works out a run's health from its results, pulses and notices."""
+
+import collections
+import time
+from collections.abc import Mapping
+
+from pipeline.engine.messages import Load, Parcel, Pulse
+from pipeline.graph import Graph
+from pipeline.health import CameraHealth, Health, StageHealth
+from pipeline.stage import Service
+from pipeline.summary import Ledger
+
+WINDOW = 10  # readings that rates are taken over
+QUIET_SECONDS = 3.0  # without a result, or the camera's `max_delay` if more, before it counts as down
+
+
+class Monitor:
+    def __init__(self, ledger: Ledger, services: Mapping[int, Service], threads: Mapping[int, int]) -> None:
+        """`threads` are those of each model."""
+        self.health = Health()
+        self.restarts: collections.Counter[int] = collections.Counter()  # by stage
+        self.problems: dict[tuple[int, str], str] = {}  # by stage and camera
+        self.failures: dict[str, str] = {}  # of the cameras that are not waited for
+        self._ledger, self._services, self._threads = ledger, services, threads
+        self._began = time.monotonic()
+        self._results: dict[str, float] = {}  # when each camera's latest came
+        self._views: dict[str, str] = {}
+        self._outages: dict[str, str] = {}
+        self._loads: dict[str, collections.deque[tuple[float, Load]]] = {}  # by worker
+        self._frames: collections.deque[tuple[float, dict[str, int]]] = collections.deque(maxlen=WINDOW)
+
+    def begin(self, camera: str) -> None:
+        for known in (self.failures, self._results, self._views, self._outages):
+            known.pop(camera, None)
+        self.problems = {key: text for key, text in self.problems.items() if key[1] != camera}
+
+    def enter(self, parcel: Parcel) -> None:
+        packet = parcel.packet
+        if not packet.closing:
+            self._results[packet.camera] = time.monotonic()
+        for event in packet.events:
+            if event["type"] == "view" and event.get("state") in ("clear", "blocked", "moved"):
+                self._views[packet.camera] = event["state"]
+
+    def hear(self, pulse: Pulse) -> None:
+        for load in pulse.loads:
+            history = self._loads.setdefault(load.worker, collections.deque(maxlen=WINDOW))
+            if history and load.frames < history[-1][1].frames:  # it was restarted
+                history.clear()
+            history.append((time.monotonic(), load))
+            if load.outage:
+                self._outages[load.outage[0]] = load.outage[1]
+
+    def take(self, graph: Graph, running: Mapping[str, object]) -> None:
+        now = time.monotonic()
+        self._frames.append(
+            (now, {name: camera.frames for name, camera in self._ledger.summary.cameras.items()})
+        )
+        self._loads = {
+            name: loads for name, loads in self._loads.items() if loads[-1][0] > now - QUIET_SECONDS
+        }
+        cameras = {name: self._camera(graph, name, name in running, now) for name in graph.config.cameras}
+        stages = {node.name: self._stage(node.index, cameras) for node in graph.nodes}
+        well = all(camera.state in ("up", "ended") and camera.view == "clear" for camera in cameras.values())
+        self.health = Health(
+            ok=well and not any(stage.problem for stage in stages.values()),
+            uptime=round(now - self._began, 1),
+            taken=now,
+            cameras=cameras,
+            stages=stages,
+        )
+
+    def _camera(self, graph: Graph, name: str, running: bool, now: float) -> CameraHealth:
+        summary, feed = self._ledger.summary.cameras[name], graph.source(name).contexts[name].feed
+        quiet = now - self._results.get(name, -float("inf"))
+        problems = [text for (_, camera), text in self.problems.items() if camera == name]
+        state, cause = "up", ""
+        if name in self.failures or not running:
+            state, cause = ("failed", self.failures[name]) if name in self.failures else ("ended", "")
+        elif cause := self._outages.get(name) or (problems[0] if problems and quiet > 1 else ""):
+            state = "down"
+        elif name not in self._results:
+            state = "starting"
+        elif feed.live and quiet > max(QUIET_SECONDS, feed.max_delay):
+            state, cause = "down", "no frames are coming through"
+        then, before = self._frames[0]
+        return CameraHealth(
+            state=state,  # type: ignore[arg-type]
+            cause=cause,
+            view=self._views.get(name, "clear"),  # type: ignore[arg-type]
+            live=feed.live,
+            fps=round((summary.frames - before.get(name, 0)) / max(now - then, 0.5), 1),
+            delay=self._ledger.delay.get(name) if state == "up" else None,
+            frames=summary.frames,
+            dropped=summary.dropped,
+            reconnects=summary.reconnects,
+        )
+
+    def _stage(self, node: int, cameras: Mapping[str, CameraHealth]) -> StageHealth:
+        spans = [(loads[0], loads[-1]) for loads in self._loads.values() if loads[0][1].node == node]
+        busy = [last.busy - first.busy for (_, first), (_, last) in spans]
+        frames = sum(last.frames - first.frames for (_, first), (_, last) in spans)
+        shares = [
+            spent / max(end - begin, 0.5) for spent, ((begin, _), (end, _)) in zip(busy, spans, strict=True)
+        ]
+        problems = [text for (at, camera), text in self.problems.items() if at == node and camera in cameras]
+        problems += [self._services[node].problem()] if node in self._services else []
+        return StageHealth(
+            load=round(min(1, max([0, *shares]) / self._threads.get(node, 1)), 3),
+            ms_per_frame=round(1000 * max(0, sum(busy)) / max(frames, 1), 3),
+            restarts=self.restarts[node],
+            problem=next(filter(None, problems), ""),
+        )
