@@ -5,13 +5,12 @@ import itertools
 import json
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
-from pipeline.batches.previewing import through_first_videos
 from pipeline.config.config import load
+from pipeline.dashboard.editor import edit, look_at
 from pipeline.errors import ConfigError, SourceError
-from pipeline.graph import Graph
-from pipeline.preparation import prepare, source_of
 from pipeline.secrets import redact
 
 CONFIG, CLIP = "traffic.yaml", "junction.mp4"
@@ -46,12 +45,10 @@ def write_sample(folder: Path) -> str:
     )
 
 
-def write_config(source: str, folder: Path) -> str:
-    graph = Graph(
-        through_first_videos(load({"cameras": {"camera": {"source": source}}, "stages": ["decode"]}))[0]
-    )
-    feed = prepare(graph).feeds["camera"]
-    picture = next(source_of(graph, "camera").sample(1), None)
+def write_config(source: str, folder: Path, draw: bool = False) -> str:
+    """With `draw`, it returns when the user has left the editor."""
+    _refuse_existing([folder / CONFIG])
+    feed, picture = look_at(load({"cameras": {"camera": {"source": source}}, "stages": ["decode"]}), "camera")
     if picture is None:
         raise SourceError(f"{source} gave no frame")
     (width, height), numbers = picture.size, itertools.count(1)
@@ -66,15 +63,22 @@ def write_config(source: str, folder: Path) -> str:
     _write_new({folder / CONFIG: text.encode()})
     variables = re.findall(r"CAMERA_PASSWORD\w*", source)
     advice = f"Set {' and '.join(variables)} in the environment. " if variables else ""
-    return (
-        f"Wrote {folder / CONFIG}. {advice}Move its line, and see it with: pipeline check {folder / CONFIG}"
-    )
+    if not draw:
+        return f"Wrote {folder / CONFIG}. {advice}Move its line with: pipeline edit {folder / CONFIG}"
+    for variable in variables:  # the file must load, but its source is not opened again
+        os.environ.setdefault(variable, "unset")
+    edit(folder / CONFIG, lambda _: picture)
+    return f"Wrote {folder / CONFIG}. {advice}Next: pipeline run {folder / CONFIG} --show"
+
+
+def _refuse_existing(paths: Iterable[Path]) -> None:
+    for path in paths:
+        if path.exists():
+            raise ConfigError(f"{path} already exists: move it, or choose another folder with --out")
 
 
 def _write_new(files: dict[Path, bytes]) -> None:
-    for path in files:
-        if path.exists():
-            raise ConfigError(f"{path} already exists: move it, or choose another folder with --out")
+    _refuse_existing(files)
     try:
         for path, contents in files.items():
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,0 +1,60 @@
+"""The `dashboard` sink."""
+
+import logging
+import time
+from typing import Annotated
+
+from pydantic import Field, SecretStr
+
+from pipeline.context import Facts
+from pipeline.dashboard.access import is_loopback
+from pipeline.dashboard.board import Board
+from pipeline.dashboard.live_api import routes
+from pipeline.dashboard.server import Server
+from pipeline.errors import ConfigError
+from pipeline.packet import Packet
+from pipeline.stage import Service
+
+log = logging.getLogger("pipeline")
+
+SHORTEST_TOKEN = 8
+FAREWELL_SECONDS = 1.5  # an open page asks once a second
+
+
+class Dashboard(Service):
+    """Serves a page with live video, counts, events, health and the editor; and an API, /healthz and /metrics."""
+
+    needs = ("events",)
+
+    host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
+    port: Annotated[int, Field(ge=0, le=65535)] | None = None  # default: 8080, or a free one if that is taken
+    token: SecretStr | None = None
+    show: bool = False  # open the page in a browser
+
+    def tell(self) -> Facts:
+        if self.token is None and not is_loopback(self.host):
+            raise ConfigError(
+                f"other machines can reach {self.host}, so the dashboard needs a 'token', such as ${{DASHBOARD_TOKEN}}",
+                ("host",),
+            )
+        if self.token is not None and len(self.token.get_secret_value()) < SHORTEST_TOKEN:
+            raise ConfigError(f"the token must have at least {SHORTEST_TOKEN} characters", ("token",))
+        return super().tell()
+
+    def start(self) -> None:
+        self._board = Board(self)
+        token = self.token.get_secret_value() if self.token else ""
+        self._server = Server(routes(self.context.out), self.host, self.port, token, desk=self._board)
+        log.info("The dashboard is at %s", self._server.url)
+        if self.show:
+            self._server.show()
+
+    def process(self, packet: Packet) -> None:
+        self._board.enter(packet)
+
+    def close(self) -> None:
+        if hasattr(self, "_server"):
+            self._board.ended = True
+            if time.monotonic() < self._board.asked + FAREWELL_SECONDS:  # let it fetch the final counts
+                time.sleep(FAREWELL_SECONDS)
+            self._server.close()

@@ -1,0 +1,180 @@
+"""What the dashboard knows of a run, as the plain values that its API gives."""
+
+import collections
+import datetime
+import heapq
+import itertools
+import math
+import time
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from pipeline.context import Context
+from pipeline.dashboard.view import View
+from pipeline.errors import PipelineError
+from pipeline.health import CameraHealth, Control
+from pipeline.packet import Event, Packet
+from pipeline.picture import Picture
+from pipeline.secrets import redact
+from pipeline.stage import Service
+from pipeline.summary import CameraSummary
+
+KEPT_EVENTS = 100  # for each camera: this many routine ones, and this many others
+ROUTINE = ("crossing", "speed", "movement", "crosswalk", "dwell", "queue", "occupancy")
+STALE_SECONDS = 10
+
+
+class Noted(NamedTuple):
+    number: int
+    camera: str
+    unix_time: float | None
+    event: Event
+
+
+class _Camera:
+    def __init__(self) -> None:
+        self.view = View()
+        self.routine = collections.deque[Noted](maxlen=KEPT_EVENTS)
+        self.alerts = collections.deque[Noted](maxlen=KEPT_EVENTS)
+
+
+class Board:
+    """The service's thread calls `enter`, and the server's threads the rest."""
+
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._cameras: dict[str, _Camera] = {}
+        self._numbers = itertools.count(1)
+        self.ended = False
+        self.asked = -math.inf  # when a page last asked for the status
+
+    @property
+    def run(self) -> Control:
+        return self._service.run
+
+    @property
+    def contexts(self) -> dict[str, Context]:
+        return self._service.contexts
+
+    def enter(self, packet: Packet) -> None:
+        contexts = self.contexts
+        if self._cameras.keys() != contexts.keys():
+            self._cameras = {name: self._cameras.get(name) or _Camera() for name in contexts}
+        if context := contexts.get(packet.camera):
+            camera = self._cameras[packet.camera]
+            camera.view.offer(packet, context)
+            for event in packet.events:
+                when = time.time() + min(0, event["seconds"] - packet.seconds) if context.feed.live else None
+                kept = camera.routine if event["type"] in ROUTINE else camera.alerts
+                kept.append(Noted(next(self._numbers), packet.camera, when, event))
+
+    @property
+    def file(self) -> Path | None:
+        return self.run.config.file
+
+    def serves(self, camera: str) -> bool:
+        return camera in self.contexts
+
+    def apply(self) -> tuple[bool, list[str]]:
+        try:
+            return True, self.run.reload()
+        except PipelineError as error:
+            return False, [str(error)]
+
+    def view(self, camera: str) -> View | None:
+        return kept.view if (kept := self._cameras.get(camera)) else None
+
+    def picture(self, camera: str) -> Picture | None:
+        view = self.view(camera)
+        return view.latest.packet.picture if view and view.latest else None
+
+    def totals(self, camera: str) -> collections.Counter[tuple[str, str]]:
+        totals = collections.Counter[tuple[str, str]]()
+        for count in self.run.summary.cameras.get(camera, CameraSummary()).counts:
+            totals[count.line, count.direction] += count.count
+        return totals
+
+    def problems(self) -> list[str]:
+        """Empty only if all is well."""
+        health = self.run.health
+        problems = [
+            f"stage '{name}': {stage.problem}" for name, stage in health.stages.items() if stage.problem
+        ]
+        for name, camera in health.cameras.items():
+            if camera.state not in ("up", "ended"):
+                verb = "has" if camera.state == "failed" else "is"
+                problems.append(f"camera '{name}' {verb} {camera.state}: {camera.cause}".removesuffix(": "))
+            elif camera.state == "up" and camera.view != "clear":
+                problems.append(f"the view of camera '{name}' is {camera.view}")
+        if health.taken and (age := time.monotonic() - health.taken) > STALE_SECONDS:
+            problems.insert(0, f"the run has not reported for {age:.0f} s")
+        elif not (health.ok or problems):
+            problems.append("the run is starting")
+        return [redact(problem) for problem in problems]
+
+    def status(self) -> dict[str, Any]:
+        run, problems = self.run, self.problems()
+        health, summary, file = run.health, run.summary, run.config.file
+        return {
+            "ok": not problems,
+            "problems": problems,
+            "ended": self.ended,
+            "config": file and file.name,
+            "started": summary.started,
+            "uptime": round(health.uptime, 1),
+            "engine": " ".join(filter(None, (summary.engine, summary.precision, summary.device))),
+            "cameras": [
+                _camera(context, health.cameras.get(name, CameraHealth()), summary.cameras.get(name))
+                for name, context in self.contexts.items()
+            ],
+            "stages": [{"name": name} | _plain(stage) for name, stage in health.stages.items()],
+        }
+
+    def events(self, camera: str | None, alerts: bool, limit: int) -> list[dict[str, Any]]:
+        """The newest first."""
+        chosen = [kept for name, kept in self._cameras.items() if camera in (None, name)]
+        lists = [kept.alerts for kept in chosen] + ([] if alerts else [kept.routine for kept in chosen])
+        newest = heapq.nlargest(limit, itertools.chain.from_iterable(kept.copy() for kept in lists))
+        return [self._described(noted) for noted in newest]
+
+    def _described(self, noted: Noted) -> dict[str, Any]:
+        when = None
+        if noted.unix_time is not None:
+            moment = datetime.datetime.fromtimestamp(noted.unix_time, datetime.timezone.utc)
+            when = moment.astimezone(self.run.config.timezone).isoformat(timespec="milliseconds")
+        known = {"number": noted.number, "camera": noted.camera, "time": when, "clip": None}
+        known["alert"] = noted.event["type"] not in ROUTINE
+        return _plain(noted.event) | known
+
+
+def _camera(context: Context, health: CameraHealth, summary: CameraSummary | None) -> dict[str, Any]:
+    summary, camera = summary or CameraSummary(), context.camera
+    ways = [
+        (name, way)
+        for name, line in camera.lines.items()
+        if name in summary.lines
+        for way in (line.forward, line.backward)
+    ]
+    counts: dict[tuple[str, str], dict[str, int]] = {way: {} for way in ways}
+    for count in summary.counts:
+        counts.setdefault((count.line, count.direction), {})[count.class_name] = count.count
+    return {
+        "name": camera.name,
+        **_plain(health),
+        "size": summary.size,
+        "seconds": summary.seconds,
+        "classes": context.facts.classes,
+        "counts": [
+            {"line": line, "direction": way, "count": sum(classes.values()), "classes": classes}
+            | {"drawn": (line, way) in ways}
+            for (line, way), classes in counts.items()
+        ],
+        "incidents": summary.incidents,
+    }
+
+
+def _plain(record: Any) -> dict[str, Any]:
+    values = msgspec.to_builtins(record, enc_hook=lambda value: value.tolist())  # users' stages give arrays
+    return {key: redact(value) if isinstance(value, str) else value for key, value in values.items()}

@@ -1,0 +1,77 @@
+"""The editor by itself, for `pipeline init` and `pipeline edit`."""
+
+import contextlib
+import dataclasses
+import sys
+import threading
+from collections.abc import Callable, Collection
+from pathlib import Path
+
+from pipeline.batches.previewing import through_first_videos
+from pipeline.config.camera import Camera
+from pipeline.config.config import Config, Wiring, load
+from pipeline.context import Feed
+from pipeline.dashboard import editor_api
+from pipeline.dashboard.access import Guarded
+from pipeline.dashboard.config_file import undrawn
+from pipeline.dashboard.server import Server
+from pipeline.errors import ConfigError
+from pipeline.graph import Graph
+from pipeline.picture import Picture
+from pipeline.preparation import prepare, source_of
+
+
+class _Desk:
+    def __init__(
+        self, file: Path, cameras: Collection[str], picture: Callable[[str], Picture | None]
+    ) -> None:
+        self.file, self.cameras, self.picture = file, cameras, picture
+        self.done = threading.Event()
+
+    def serves(self, camera: str) -> bool:
+        return camera in self.cameras
+
+    def apply(self) -> tuple[bool, list[str]]:
+        return False, []
+
+
+class _Status(Guarded):
+    def get(self) -> None:
+        desk = self.settings["desk"]
+        self.answer(
+            {"editing": True, "config": desk.file.name, "cameras": [{"name": n} for n in desk.cameras]}
+        )
+
+
+class _Done(Guarded):
+    async def post(self) -> None:
+        await self.finish()
+        self.settings["desk"].done.set()
+
+
+def look_at(config: Config, camera: str) -> tuple[Feed, Picture | None]:
+    """The camera's source and a frame of it. That source is all of the config that must be in order."""
+    graph = Graph(undrawn(config), negotiate=False)
+    alone = dataclasses.replace(graph.source(camera).entry, wiring=Wiring())
+    bare = Camera(name=camera, source=config.cameras[camera].source, fps=config.cameras[camera].fps)
+    graph = Graph(
+        through_first_videos(dataclasses.replace(config, cameras={camera: bare}, stages=(alone,)))[0]
+    )
+    return prepare(graph).feeds[camera], next(source_of(graph, camera).sample(1), None)
+
+
+def edit(file: Path, picture: Callable[[str], Picture | None] | None = None) -> None:
+    """Serves the editor and opens it in a browser. Returns when Done is pressed there, or Ctrl-C here."""
+    config = load(file)
+    if config.file is None:
+        raise ConfigError(f"{file} is not a YAML file; to draw on a video, use: pipeline init {file}")
+    desk = _Desk(config.file, config.cameras, picture or (lambda camera: look_at(config, camera)[1]))
+    routes = [("/api/status", _Status), ("/api/done", _Done), *editor_api.ROUTES]
+    with contextlib.closing(Server(routes, "127.0.0.1", None, desk=desk)) as server:
+        print(
+            f"The editor is at {server.url}. Press Done there, or Ctrl-C here.", file=sys.stderr, flush=True
+        )
+        server.show()
+        with contextlib.suppress(KeyboardInterrupt):
+            while not desk.done.wait(0.5):  # Windows does not break into a longer wait
+                pass

@@ -1,0 +1,79 @@
+"""A camera's latest frame, which is drawn on and encoded only when someone asks for it."""
+
+import math
+import time
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from msgspec.structs import replace
+
+from pipeline.annotating import Annotator
+from pipeline.context import Context
+from pipeline.packet import NOTHING, Packet
+
+WIDTHS = (480, 960, 1280, 1920)  # few, so that viewers share pictures
+WATCHED_SECONDS = 2.0  # after a request; without one, a frame is kept only this often
+QUALITY = 80
+
+
+class Frame(NamedTuple):
+    number: int
+    packet: Packet
+    context: Context
+
+
+class _Canvas(NamedTuple):
+    annotator: Annotator
+    frame: Frame
+    jpeg: bytes
+    drawn: float
+
+
+class View:
+    """One thread offers frames, and one other draws them."""
+
+    def __init__(self) -> None:
+        self.latest: Frame | None = None
+        self._asked = self._kept = -math.inf
+        self._found = NOTHING
+        self._canvases: dict[int, _Canvas] = {}
+
+    def offer(self, packet: Packet, context: Context) -> None:
+        if packet.detected or packet.closing:
+            self._found = packet.detections
+        now = time.monotonic()
+        if packet.picture and not self._asked + WATCHED_SECONDS < now < self._kept + WATCHED_SECONDS:
+            shown = packet.kept().replace(detections=self._found, detected=True, coded=(), extras={})
+            self.latest, self._kept = Frame(self.number + 1, shown, context), now
+
+    @property
+    def number(self) -> int:
+        return self.latest.number if self.latest else 0
+
+    def watch(self) -> None:
+        self._asked = time.monotonic()
+
+    def annotated(self, width: int, totals: Mapping[tuple[str, str], int]) -> tuple[int, bytes]:
+        """The latest frame's number, and its JPEG: at least `width` wide, if the camera's picture is."""
+        frame, now = self.latest, time.monotonic()
+        assert frame and frame.packet.picture
+        packet, context = frame.packet, frame.context
+        width = min(packet.size[0], next((least for least in WIDTHS if least >= width), WIDTHS[-1]))
+        size = width, max(1, round(packet.size[1] * width / packet.size[0]))
+        last = self._canvases.get(width)
+        if last and last.frame is frame:
+            return frame.number, last.jpeg
+        if last and last.frame.context is context and now < last.drawn + WATCHED_SECONDS / 4:
+            annotator = last.annotator
+        else:  # a trail through frames that are far apart would cut corners
+            annotator = Annotator(replace(context, camera=context.camera.on(packet.size).on(size)))
+        found = replace(packet.detections, boxes=packet.detections.boxes * (width / packet.size[0]))
+        small = packet.replace(picture=replace(frame.packet.picture, size=size), size=size, detections=found)
+        self._canvases[width] = canvas = _Canvas(annotator, frame, jpeg(annotator.scene(small, totals)), now)
+        return frame.number, canvas.jpeg
+
+
+def jpeg(bgr: np.ndarray) -> bytes:
+    return cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1].tobytes()
