@@ -131,14 +131,12 @@ class YamlText:
                 if self._pass_anchor_on(node):
                     break
             else:
-                if not (whole and any(self._pass_anchor_on(inner, node) for inner in node.walk())):
+                if not (whole and any(map(self._pass_anchor_on, node.walk()))):
                     return parent, node
 
-    def _pass_anchor_on(self, node: _Node, within: _Node | None = None) -> bool:
+    def _pass_anchor_on(self, node: _Node) -> bool:
         """Define the anchor anew at its first alias, so that the aliases keep the value that it has now."""
-        after = (within or node).end
-        aliases = (n for n in self._root.walk() if n.target is node and n.start >= after)
-        alias = next(aliases, None) if node.anchor else None
+        alias = next((n for n in self._root.walk() if n.target is node), None) if node.anchor else None
         if alias is None:
             return False
         text = f"{self.text[: alias.start]}&{node.anchor} {self._copy(node)}{self.text[alias.end :]}"

@@ -1,10 +1,18 @@
 import collections
+import contextlib
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
+
+import numpy as np
 
 import pipeline
 from models.weights.lookup import SHIPPED
-from tests.support import road, stored
+from pipeline.config.config import load
+from tests.support import browser, road, stored
+from tests.support.rtsp import wait_for
 
 ROOT = Path(__file__).parents[2]
 
@@ -49,3 +57,47 @@ def test_init_leaves_a_password_to_the_environment(cli, rtsp_server, clip):
     assert "rtsp://viewer:${CAMERA_PASSWORD}@" in Path("traffic.yaml").read_text()
     assert "Set CAMERA_PASSWORD" in done.stdout
     assert "hunter2" not in done.stdout + done.stderr + Path("traffic.yaml").read_text()
+
+
+def test_init_at_a_terminal_opens_the_editor_and_a_finger_draws_in_it(clip):
+    Path("opener").write_text('#!/bin/sh\necho "$1" > part && mv part url\n')
+    Path("opener").chmod(0o755)
+    size = road.WIDTH, road.HEIGHT
+    ours, theirs = os.openpty()
+    command = [sys.executable, "-m", "pipeline", "init", str(clip)]
+    with (
+        browser.chromium() as chromium,
+        subprocess.Popen(
+            command, stdin=theirs, stdout=theirs, env=os.environ | {"BROWSER": "./opener"}
+        ) as init,
+        contextlib.ExitStack() as last,
+    ):
+        last.callback(lambda: (init.kill(), os.close(ours), os.close(theirs)))
+        wait_for(Path("url").exists)
+        with browser.visiting(chromium, Path("url").read_text().strip(), browser.PHONE) as page:
+
+            def draw(tool, points):
+                page.locator(".tools").get_by_role("button", name=tool).tap()
+                for point in points:
+                    page.touchscreen.tap(*browser.spot(page, point, size))
+
+            page.get_by_role("button", name="gate").tap()
+            browser.swipe(page, (16, 128), (30, 90), size)
+            draw("Ignored area", [(10, 10), (60, 10), (60, 60), (10, 10)])
+            page.get_by_role("button", name="Undo").tap()
+            draw("Zone", [*(zone := [(200, 20), (300, 20), (300, 70)]), zone[0]])
+            draw("Ground", corners := [(60, 180), (260, 180), (220, 60), (100, 60)])
+            page.get_by_role("button", name="Done").tap()
+            page.get_by_text("Not saved. Give the ground's distances").wait_for()
+            page.get_by_label("From 1 to 2").fill("7.3")
+            page.get_by_label("From 2 to 3").fill("12")
+            page.locator("path.grid").wait_for()
+            page.get_by_role("button", name="Done").tap()
+            assert init.wait(60) == 0
+    config = load("traffic.yaml")
+    camera = config.cameras["camera"]
+    assert np.allclose(camera.lines["gate"].points, [(30, 90), (304, 128)], atol=1)
+    assert np.allclose(camera.zones["zone-1"] + camera.ground.pixels, zone + corners, atol=1)
+    assert (camera.ignore, camera.ground.metres[2]) == ([], (7.3, 12))
+    assert [stage.type for stage in config.stages][5:9] == ["count", "speed", "occupancy", "store"]
+    assert "# the picture that the points are drawn on" in Path("traffic.yaml").read_text()

@@ -55,6 +55,19 @@ def drag(page, start, end, size):
     page.mouse.up()
 
 
+def swipe(page, start, end, size):
+    finger = page.context.new_cdp_session(page)
+    halfway = [(a + b) / 2 for a, b in zip(start, end, strict=True)]
+    for kind, point in (
+        ("touchStart", start),
+        ("touchMove", halfway),
+        ("touchMove", end),
+        ("touchEnd", None),
+    ):
+        points = [dict(zip("xy", spot(page, point, size), strict=True))] if point else []
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+
 class Answer(NamedTuple):
     status: int
     headers: http.client.HTTPMessage
@@ -67,6 +80,8 @@ class Answer(NamedTuple):
 def request(port, path, method="GET", body=None, **headers):
     with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
         sent = json.dumps(body) if isinstance(body, dict) else body
-        connection.request(method, path, sent, {key.replace("_", "-"): value for key, value in headers.items()})
+        connection.request(
+            method, path, sent, {key.replace("_", "-"): value for key, value in headers.items()}
+        )
         answer = connection.getresponse()
         return Answer(answer.status, answer.headers, answer.read())

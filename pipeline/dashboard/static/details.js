@@ -22,7 +22,10 @@ export function details(shape, editor) {
   const button = (label, action, more = {}) => html("button", { onclick: () => (action(), editor.changed()), ...more }, label);
   const pair = (...children) => html("div", { class: "pair" }, children);
 
+  let action;
+
   function ofLine() {
+    action = button("Swap directions", () => shape.points.reverse());
     const leg = () => (shape.leg ??= { name: "", inbound: "forward" });
     const naming = (side) => (name) => {
       shape[side] = name;
@@ -54,10 +57,10 @@ export function details(shape, editor) {
       shape.points.push(editor.size.map((length) => Math.round(length / 2)));
       shape.metres.push([null, null]);
     };
+    action = simple ? button("Not a rectangle", () => (editor.byPoint = true)) : button("Add a point", addPoint);
     return [
       simple ? pair(side("From 1 to 2 (m)", 0), side("From 2 to 3 (m)", 1)) : shape.metres.map(place),
       editor.gridNote,
-      html("div", { class: "row" }, simple ? button("Not a rectangle", () => (editor.byPoint = true)) : button("Add a point", addPoint)),
     ];
   }
 
@@ -66,7 +69,7 @@ export function details(shape, editor) {
     "name" in shape && text("Name", shape.name, (name) => (shape.name = name)),
     shape.kind === "line" ? ofLine() : shape.kind === "ground" ? ofGround() : html("p", { class: "quiet" }, NOTES[shape.kind]),
     html("div", { class: "row" },
-      shape.kind === "line" && button("Swap directions", () => shape.points.reverse()),
+      action,
       editor.canDropCorner && html("button", { onclick: () => editor.dropCorner() }, "Remove point"),
       html("button", { class: "danger", onclick: () => editor.remove() }, "Delete")));
   return form;

@@ -64,7 +64,7 @@ const SAYINGS = {
   crossing: (e) => [`${words(e.class)} crossed ${e.line}`, e.direction],
   movement: (e) => [`${words(e.class)}, ${e.from ?? "?"} → ${e.to ?? "?"}`, e.turn],
   speed: (e) => [`${words(e.class)} at ${figure(e.speed)} ${e.unit}`, e.line],
-  queue: (e) => [`Queue of ${e.vehicles} at ${e.queue}`, `${figure(e.metres)} m`],
+  queue: (e) => [`Queue of ${e.vehicles} at ${e.zone}`, `${figure(e.metres)} m`],
   gap: (e) => [`Not observed for ${span(e.until - e.seconds)}`, e.cause],
 };
 const UNSAID = ["type", "seconds", "number", "camera", "time", "clip", "alert", "track", "id"];

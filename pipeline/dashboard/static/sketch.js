@@ -5,7 +5,8 @@ import { fill, html, svg } from "./dom.js";
 import { KINDS } from "./shapes.js";
 
 const NEAR = 12; // screen pixels
-const ARROW = 26;
+const ARROW = 24;
+const CRAMPED = 600; // in a narrower picture, only the selected line's directions are named
 const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 const between = (a, b, share = 0.5) => [a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share];
 
@@ -146,7 +147,7 @@ export class Sketch {
       const across = [(-sign * (end[1] - start[1])) / length, (sign * (end[0] - start[0])) / length];
       const tip = [middle[0] + across[0] * ARROW, middle[1] + across[1] * ARROW];
       const barred = shape.one_way && shape.one_way !== way;
-      this.label(shape, shape[way], tip, across, barred ? "way barred" : "way");
+      if (shape === this.editor.selected || this.element.clientWidth > CRAMPED) this.label(shape, shape[way], tip, across, barred ? "way barred" : "way");
       const turn = (Math.atan2(across[1], across[0]) * 180) / Math.PI;
       return svg("path", { class: `arrow ${way}`, d: `M0 0H${ARROW}m-7-5 7 5-7 5`, transform: `translate(${middle}) rotate(${turn})` });
     });
