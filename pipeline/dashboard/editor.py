@@ -13,7 +13,7 @@ from pipeline.config.config import Config, Wiring, load
 from pipeline.context import Feed
 from pipeline.dashboard import editor_api
 from pipeline.dashboard.access import Guarded
-from pipeline.dashboard.config_file import undrawn
+from pipeline.dashboard.draft import undrawn
 from pipeline.dashboard.server import Server
 from pipeline.errors import ConfigError
 from pipeline.graph import Graph
@@ -52,7 +52,7 @@ class _Done(Guarded):
 def look_at(config: Config, camera: str) -> tuple[Feed, Picture | None]:
     """The camera's source and a frame of it. That source is all of the config that must be in order."""
     graph = Graph(undrawn(config), negotiate=False)
-    alone = dataclasses.replace(graph.source(camera).entry, wiring=Wiring())
+    alone = dataclasses.replace(graph.source(camera).entry, wiring=Wiring.model_validate({}))
     bare = Camera(name=camera, source=config.cameras[camera].source, fps=config.cameras[camera].fps)
     graph = Graph(
         through_first_videos(dataclasses.replace(config, cameras={camera: bare}, stages=(alone,)))[0]

@@ -34,7 +34,7 @@ class Desk(Protocol):
 class Saving(msgspec.Struct, forbid_unknown_fields=True):
     base: dict[str, Any]  # the drawing as it was fetched
     drawing: dict[str, Any]
-    measures: list[str] = []
+    measures: dict[str, bool] = {}  # types of stage that the camera should now go through, or pass by
 
 
 class _OfEditor(Guarded):

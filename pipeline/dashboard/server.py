@@ -52,7 +52,9 @@ class Server:
         shown = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         self.url = f"http://{f'[{shown}]' if ':' in shown else shown}:{port}/"
         # One thread each, so that any number of viewers take one core at most, and saves come in turn.
-        self._workers = {job: ThreadPoolExecutor(1, f"pipeline {job}") for job in ("painter", "scribe")}
+        self._workers: dict[str, Any] = {
+            job: ThreadPoolExecutor(1, f"pipeline {job}") for job in ("painter", "scribe")
+        }
         self._app = web.Application(
             [("/", Page), (r"/static/([\w-]+\.(?:js|css|svg))", Assets, {"path": str(STATIC)}), *routes],
             default_handler_class=Missing,

@@ -87,6 +87,10 @@ class YamlText:
         else:
             self._splice(before.end, before.end, f", {self._written(item)}")
 
+    def remove(self, at: Place, place: int) -> None:
+        """Take an item out of the list at `at`, which has others."""
+        self._cut(self._reach((*at, place), whole=True)[0], place, place)
+
     def _change_entries(self, at: Place, old: dict[str, Any], new: dict[str, Any]) -> None:
         gone, added = [key for key in old if key not in new], [key for key in new if key not in old]
         for key in added:
@@ -105,7 +109,7 @@ class YamlText:
             self._splice(name.start, name.end, self._written(key))
             self.change((*at, key), old[was], new[key])
         for key in gone:
-            self._remove(at, key)
+            self._remove_entry(at, key)
         for key in old:
             if key in new:
                 self.change((*at, key), old[key], new[key])
@@ -164,7 +168,7 @@ class YamlText:
         end = self._line_end(after.end)
         self._splice(end, end, self._newline + line)
 
-    def _remove(self, at: Place, key: str) -> None:
+    def _remove_entry(self, at: Place, key: str) -> None:
         if key in self._reach(at)[1].inherited():
             node = self._reach((*at, "<<"), whole=True)[0]
             rest = [pair for name, pair in node.inherited().items() if name != key]
@@ -174,16 +178,17 @@ class YamlText:
             return
         node, value = self._reach((*at, key), whole=True)
         place = node.children.index(value)
-        name = node.children[place - 1]
+        self._cut(node, place - 1, place)
+
+    def _cut(self, node: _Node, first: int, last: int) -> None:
+        start, end = node.children[first].start, node.children[last].end
         if node.block:
-            line = self._line_start(name.start)
-            self._splice(
-                len(self.text[:line].removesuffix(self._newline)), self._line_end(value.end), "", line
-            )
-        elif place > 1:
-            self._splice(node.children[place - 2].end, value.end, "")
+            line = self._line_start(start)
+            self._splice(len(self.text[:line].removesuffix(self._newline)), self._line_end(end), "", line)
+        elif first:
+            self._splice(node.children[first - 1].end, end, "")
         else:
-            self._splice(name.start, node.children[2].start, "")
+            self._splice(start, node.children[last + 1].start, "")
 
     def _replace(self, parent: _Node, node: _Node, text: str) -> None:
         text = f"&{node.anchor} {text}" if node.anchor else text
@@ -252,13 +257,14 @@ class YamlText:
     def _parse(self) -> None:
         open_nodes, anchors = [_Node("list", 0, 0, None)], dict[str, _Node]()
         for event in yaml.parse(self.text, yaml.SafeLoader):
+            assert event.start_mark and event.end_mark
             start, end = event.start_mark.index, event.end_mark.index
             if isinstance(event, yaml.CollectionEndEvent):
                 node = open_nodes.pop()
                 node.end = node.children[-1].end if node.block else end
                 continue
             if isinstance(event, yaml.AliasEvent):
-                node = _Node("alias", start, end, None, target=anchors[event.anchor])
+                node = _Node("alias", start, end, None, target=anchors[str(event.anchor)])
             elif isinstance(event, yaml.ScalarEvent):
                 end = start + len(self.text[start:end].rstrip())
                 node = _Node("scalar", start, end, event.anchor, event.value, plain=not event.style)

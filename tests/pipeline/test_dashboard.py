@@ -279,7 +279,7 @@ def test_what_is_too_large_malformed_or_too_many_is_refused_without_harm(monkeyp
         odd = [
             {"base": {}, "drawing": drawing} for drawing in ({"size": "big"}, {"lines": 3}, {"source": "x"})
         ]
-        for body in [b"", b"\xff", b"[]", deep, *odd, IGNORING | {"measures": ["mine.py:Stage"]}]:
+        for body in [b"", b"\xff", b"[]", deep, *odd, IGNORING | {"measures": {"mine.py:Stage": True}}]:
             assert request(port, f"{CAMERA}/drawing", "PUT", body).status in (400, 422)
         for path in ["/api/events?limit=-1", f"{CAMERA}/live.jpg?width=x", "/api/cameras/%ff/drawing"]:
             assert request(port, path).status == 400

@@ -57,11 +57,11 @@ def _site(monkeypatch):
     )
 
 
-def saved(change, camera="road", meanwhile=lambda: None, measures=(), file=FILE):
+def saved(change, camera="road", meanwhile=lambda: None, measures=None, file=FILE):
     base = config_file.read(file, camera).drawing
     change(drawing := copy.deepcopy(base) | {"size": [320, 192]})
     meanwhile()
-    config_file.save(file, camera, base, drawing, measures)
+    config_file.save(file, camera, base, drawing, measures or {})
     return file.read_bytes()
 
 
@@ -264,8 +264,22 @@ def test_a_first_line_gets_a_size_and_a_stage_that_counts_at_it(others, stages, 
 def test_a_new_line_joins_a_counter_that_lists_its_lines_and_a_zone_gets_its_measure():
     FILE.write_text(TEXT.replace("- count", "- count: {lines: [gate, ramp, '08:00']}"))
     new = {"zones": {"bay": ZONE}}
-    text = saved(lambda d: d["lines"].update(new={"points": ZONE}) or d.update(new), measures=["occupancy"])
+    text = saved(
+        lambda d: d["lines"].update(new={"points": ZONE}) or d.update(new), measures={"occupancy": True}
+    )
     assert text.decode().endswith('  - count: {lines: [gate, ramp, "08:00", new]}\n  - occupancy\n')
+    text = saved(
+        lambda d: rename(d["lines"], "gate", "door") or d.pop("zones"), measures={"occupancy": False}
+    )
+    assert text.decode().endswith('  - count: {lines: [ramp, "08:00", new, door]}\n')
+
+
+def test_a_camera_leaves_a_stage_that_others_still_need():
+    cameras = f"{{road: &same {{source: a, zones: {{bay: {ZONE}}}}}, b: *same}}"
+    FILE.write_text(f"cameras: {cameras}\nstages: [{SOURCE}, tracker, occupancy]\n")
+    config = yaml.safe_load(saved(lambda d: d.pop("zones"), measures={"occupancy": False}))
+    assert [camera.get("zones") for camera in config["cameras"].values()] == [None, {"bay": ZONE}]
+    assert config["stages"][-1] == {"occupancy": {"cameras": ["b"]}}
 
 
 def test_the_grid_is_where_a_pinhole_camera_sees_it_and_never_behind_the_lens():

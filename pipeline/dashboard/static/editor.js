@@ -166,6 +166,12 @@ export class Editor {
     return this.offers().map(([stage]) => stage).filter((stage) => this.chosen.get(stage) ?? usual(stage));
   }
 
+  // Stages whose last shape has been deleted, and which would refuse to start.
+  idle() {
+    const possible = ["count", ...measuresFor(this.shapes).map(([stage]) => stage)];
+    return this.offered.filter((stage) => this.stages.includes(stage) && !possible.includes(stage));
+  }
+
   undo() {
     if (this.history.length > 1 && JSON.stringify(this.shapes) === this.history.at(-1)) this.history.pop();
     const place = this.shapes.indexOf(this.selected);
@@ -219,7 +225,8 @@ export class Editor {
     this.element.inert = true;
     this.say("idle", "Saving…");
     try {
-      const body = { base: this.base, drawing: drawingOf(this.shapes, this.size), measures: this.wanted() };
+      const measures = Object.fromEntries([...this.wanted().map((stage) => [stage, true]), ...this.idle().map((stage) => [stage, false])]);
+      const body = { base: this.base, drawing: drawingOf(this.shapes, this.size), measures };
       const saved = await ask(ofCamera(this.name, "drawing"), "PUT", body);
       const waits = !saved.applied && !this.status.editing;
       this.take(saved);
