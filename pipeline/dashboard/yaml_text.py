@@ -81,7 +81,7 @@ class YamlText:
         node = self._reach(at)[1]
         before = node.children[place - 1]
         if node.block:
-            dash = re.compile(r"^ *- ", re.M).search(self.text, self._line_start(node.start))
+            dash = re.compile(r"(?<=[\r\n]) *- ").search(self.text, self._line_start(node.start))
             lead = dash.group() if dash else "- "
             self._add_line(before, lead + self._written(item))
         else:
