@@ -137,11 +137,24 @@ def init(
         str | None, typer.Argument(help="A video, a folder of videos or images, a URL or a webcam.")
     ] = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")] = Path(),
+    draw: Annotated[
+        bool | None,
+        typer.Option("--edit/--no-edit", help="Draw its lines in a browser. Default: only at a terminal."),
+    ] = None,
 ) -> None:
     """Write a traffic.yaml for a source; with none, a sample project. Nothing is written over."""
     from pipeline import starter
 
-    print(starter.write_sample(out) if source is None else starter.write_config(source, out))
+    draw = sys.stdin.isatty() and sys.stdout.isatty() if draw is None else draw
+    print(starter.write_sample(out) if source is None else starter.write_config(source, out, draw))
+
+
+@app.command()
+def edit(config: Annotated[Path, typer.Argument(metavar="CONFIG", help="A YAML file.")]) -> None:
+    """Draw lines, zones and ground points in a browser, without running anything."""
+    from pipeline.dashboard import editor
+
+    editor.edit(config)
 
 
 @app.command()

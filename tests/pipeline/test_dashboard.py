@@ -34,10 +34,11 @@ SIZE = road.WIDTH, road.HEIGHT
 
 
 @contextlib.contextmanager
-def running(config, port):
+def running(config, port, ready=lambda: None):
     Path("site.yaml").write_text(json.dumps(config))
     run = pipeline.Run("site.yaml")
     run.port = port
+    ready()
     run.start()
     try:
         wait_for(lambda: run.ended() or all(camera.frames for camera in run.summary.cameras.values()))
@@ -69,13 +70,15 @@ def test_a_line_that_is_drawn_in_the_browser_counts_and_no_password_shows(
     chromium, rtsp_server, model, tmp_path
 ):
     traffic = [("car", 50, second, 1) for second in range(2, 90, 2)]
-    clip, port = road.write_clip(tmp_path / "cars.mp4", traffic, seconds=90, preset="ultrafast"), free_port()
-    answers = []
+    clip = road.write_clip(tmp_path / "cars.mp4", traffic, times=np.arange(0, 90, 0.12), preset="ultrafast")
+    port = free_port()
     with rtsp_server(password=PASSWORD) as camera:
-        camera.play(clip)
         source = camera.url.replace("://", f"://viewer:{PASSWORD}@")
         config = road.config(source, model, {"dashboard": {"port": port}}, camera={"lines": {}})
-        with running(config, port), browser.visiting(chromium, f"http://127.0.0.1:{port}") as page:
+        with (
+            running(config, port, lambda: camera.play(clip)),
+            browser.visiting(chromium, f"http://127.0.0.1:{port}") as page,
+        ):
             page.get_by_text("Edit lines").click()
             page.get_by_role("button", name="Line").click()
             browser.drag(page, (10, 100), (310, 100), SIZE)

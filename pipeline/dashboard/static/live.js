@@ -65,6 +65,7 @@ const SAYINGS = {
   movement: (e) => [`${words(e.class)}, ${e.from ?? "?"} → ${e.to ?? "?"}`, e.turn],
   speed: (e) => [`${words(e.class)} at ${figure(e.speed)} ${e.unit}`, e.line],
   queue: (e) => [`Queue of ${e.vehicles} at ${e.zone}`, `${figure(e.metres)} m`],
+  view: (e) => [`The view is ${e.state}`, e.cause],
   gap: (e) => [`Not observed for ${span(e.until - e.seconds)}`, e.cause],
 };
 const UNSAID = ["type", "seconds", "number", "camera", "time", "clip", "alert", "track", "id"];
