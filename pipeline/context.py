@@ -1,7 +1,7 @@
 """What a stage is told about its camera and its neighbours in the graph."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from pipeline.detections import UNTRACKED, Detections
 from pipeline.errors import ConfigError, Place
 
 NEVER = 2.0  # the confidence of a class that is detected only as evidence, and never reported
+ANY_EVENT = "*"  # among the types that are emitted: a user's stage may give others
 
 
 class Asks(msgspec.Struct, frozen=True):
@@ -106,8 +107,11 @@ class Context(msgspec.Struct, frozen=True, kw_only=True):
     stem: str  # of this stage's files for this camera
     cpus: int  # the whole run's budget
     cameras: int
+    stage: str = ""  # its name
     asks: Asks = Asks()
     facts: Facts = Facts()
+    # For a sink: the types of event that the stages above give, each with the places that are watched for it.
+    emitted: dict[str, list[str]] = {}
     feed: Feed = Feed()
     timezone: str | None = None  # the config's
     run: Provenance = Provenance()
@@ -128,6 +132,15 @@ class Context(msgspec.Struct, frozen=True, kw_only=True):
         if self.feed.live:
             set_aside(path, suffix)
         return path
+
+
+def check_event_types(names: Iterable[str], contexts: Iterable[Context], also: Iterable[str] = ()) -> None:
+    """Refuse a sink's `events` that can never come from any of its cameras."""
+    known = {*also, *(kind for context in contexts for kind in context.emitted)}
+    for name in names:
+        if known.isdisjoint((name, ANY_EVENT)):
+            message = f"no stage above gives '{name}' events; {suggest(name, sorted(known))}"
+            raise ConfigError(message, ("events",))
 
 
 def set_aside(path: Path, suffix: str) -> None:

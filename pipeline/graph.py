@@ -10,9 +10,10 @@ from models.errors import ModelError, suggest
 from pipeline import registry
 from pipeline.config.config import WIRING_KEYS, Config, StageEntry
 from pipeline.config.validation import validate
-from pipeline.context import Asks, Context, Facts
+from pipeline.context import ANY_EVENT, Asks, Context, Facts
 from pipeline.cpus import allowed_cpus
 from pipeline.errors import ConfigError, PipelineError
+from pipeline.measure import Measure
 from pipeline.stage import Service, SharedStage, Sink, Source, Stage
 
 GIVERS = {
@@ -50,6 +51,15 @@ class Node:
             if (node := waiting.pop()) not in found:
                 found.add(node)
                 waiting += node.parents[camera]
+        return found
+
+    def emitted(self, camera: str) -> dict[str, list[str]]:
+        """The types of event that can reach it, each with the places that are watched for it."""
+        found: dict[str, list[str]] = {"gap": []}
+        for node in sorted(self.above(camera), key=lambda node: node.index):
+            stage = node.instance(camera)
+            for kind in getattr(stage, "emits", () if node.entry.type in registry.BUILT_IN else [ANY_EVENT]):
+                found.setdefault(kind, []).extend(stage.places() if isinstance(stage, Measure) else ())
         return found
 
 
@@ -140,6 +150,7 @@ class Graph:
                 folder=config.folder,
                 out=config.out,
                 stem=f"{camera}.{node.name}" if twin else camera,
+                stage=node.name,
                 cpus=self.cpus,
                 cameras=len(config.cameras),
                 timezone=config.timezone.key if config.timezone else None,
@@ -185,7 +196,9 @@ class Graph:
             with self.blaming(node.entry):
                 for camera, context in node.contexts.items():
                     facts = _all_facts([told[parent, camera] for parent in node.parents[camera]])
-                    node.contexts[camera] = replace(context, facts=facts)
+                    emitted = node.emitted(camera) if issubclass(node.stage, Sink) else {}
+                    node.contexts[camera] = replace(context, facts=facts, emitted=emitted)
+                for camera in node.contexts:
                     told[node, camera] = node.instance(camera).tell()
 
     def _check_lines(self, camera: str) -> None:

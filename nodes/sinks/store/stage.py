@@ -21,6 +21,9 @@ from pipeline.store.setup import Setup
 from pipeline.store.slices import Slicer, Strip
 
 COMMIT_SECONDS = 0.5
+HEAD_START = (
+    0.25  # seconds for the sinks that send events to spool them, so that a kill leaves none only here
+)
 BLOCK_MS, BLOCK_ROWS = (
     20_000,
     10_000,
@@ -106,7 +109,7 @@ class Store(Sink):
         try:
             last = False
             while not last:
-                last = self._closing.wait(COMMIT_SECONDS)
+                last = self._closing.wait(COMMIT_SECONDS - HEAD_START)
                 with database.explaining(self.context.out):
                     self._commit()
         except BaseException as error:
@@ -126,6 +129,7 @@ class Store(Sink):
                 0,
             )
             self._lock.notify()
+        self._closing.wait(HEAD_START)
         if not (events or sightings):
             return
         writer = self._writer

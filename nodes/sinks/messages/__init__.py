@@ -1,0 +1,1 @@
+"""The sinks that tell other programs: `mqtt`, `webhook` and `zmq`."""

@@ -1,0 +1,215 @@
+"""Takes spooled messages to a receiver, in order, until it has acknowledged each."""
+
+import logging
+import queue
+import threading
+import time
+from collections.abc import Callable
+from typing import Literal, NamedTuple, Protocol
+
+from nodes.sinks.messages.messenger import Message
+from nodes.sinks.messages.spool import Spool, Waiting
+
+log = logging.getLogger("pipeline")
+
+FIRST_PAUSE, LONGEST_PAUSE = 0.1, 1.0  # between tries of a receiver that is down
+FIRST_RETRY, LONGEST_RETRY = 1.0, 30.0  # between tries of the messages that it has refused
+BEAT = -1  # a heartbeat's place
+
+
+class Outcome(NamedTuple):
+    # "refused" is about one message. "down" is about the receiver. "silent" might be either.
+    kind: Literal["delivered", "refused", "down", "silent"]
+    place: int = BEAT
+    why: str = ""
+
+
+class Link(Protocol):
+    """One connection. It is given a function by which to report outcomes, from any thread."""
+
+    window: int  # how many messages may await their outcome
+
+    def open(self) -> None:
+        """Raises `OSError` if the receiver is down."""
+
+    def send(self, place: int, message: Message) -> None: ...
+
+    def interrupt(self) -> None:
+        """From another thread: make `open` or `send` give up."""
+
+    def close(self, in_good_order: bool) -> None: ...
+
+
+Report = Callable[[Outcome], None]
+
+
+class Courier:
+    def __init__(self, name: str, spool: Spool, link: Callable[[Report], Link], timeout: float) -> None:
+        self._name, self._spool, self._new_link, self._timeout = name, spool, link, timeout
+        self.problem = ""
+        self.failure: Exception | None = None
+        self._inbox: queue.SimpleQueue[Outcome | None] = queue.SimpleQueue()
+        self._link: Link | None = None
+        self._latest_beat: Message | None = None
+        self._sent_beat: Message | None = None
+        self._flying: dict[int, Waiting] = {}
+        self._suspect: int | None = None  # the first that was unanswered when the last connection failed
+        self._pause = self._retry_at = self._progressed = 0.0
+        self._retry_pause = FIRST_RETRY
+        self._refusing = self._woken = self._finishing = False
+        self._stopped = threading.Event()
+        self._thread = threading.Thread(target=self._work, name="pipeline courier", daemon=True)
+        self._thread.start()
+
+    def wake(self) -> None:
+        if not self._woken:
+            self._woken = True
+            self._inbox.put(None)
+
+    def beat(self, message: Message) -> None:
+        self._latest_beat = message
+        self.wake()
+
+    def finish(self, last_beat: Message, most_seconds: float) -> None:
+        """Send what waits, for as long as the receiver takes it."""
+        self._latest_beat, self._finishing = last_beat, True
+        self._progressed = began = time.monotonic()
+        self._inbox.put(None)
+        while self._thread.is_alive():
+            left = min(began + most_seconds, self._progressed + self._timeout) - time.monotonic()
+            if left <= 0:
+                break
+            self._thread.join(left)
+        self._stopped.set()
+        self._inbox.put(None)
+        if link := self._link:
+            link.interrupt()
+        self._thread.join()
+
+    def _work(self) -> None:
+        try:
+            while not self._stopped.wait(self._pause):
+                last_try = self._finishing
+                if (failure := self._connection()) is None or self._stopped.is_set():
+                    return
+                self._blame(failure)
+                if last_try and failure.kind == "down":
+                    return
+        except Exception as error:
+            self.failure, self.problem = error, f"has stopped sending: {type(error).__name__}"
+
+    def _connection(self) -> Outcome | None:
+        """Returns why it ended, or None if all is done."""
+        self._inbox, self._flying, self._sent_beat = queue.SimpleQueue(), {}, None
+        self._link = link = self._new_link(self._inbox.put)
+        failure: Outcome | None = Outcome("down")
+        try:
+            link.open()
+            failure = self._deliver(link)
+        except OSError as error:
+            failure = Outcome("down", why=error.strerror or str(error) or type(error).__name__)
+        finally:
+            self._link = None
+            link.close(in_good_order=failure is None)
+        return failure
+
+    def _deliver(self, link: Link) -> Outcome | None:
+        heard = time.monotonic()
+        while not self._stopped.is_set():
+            self._woken = False
+            if not self._flying:
+                heard = time.monotonic()
+            for each in self._next(link.window):
+                self._flying[each.place] = each
+                link.send(each.place, each.message)
+            if self._flying:
+                wait = heard + self._timeout - time.monotonic()
+            elif self._finishing and self._latest_beat is self._sent_beat:
+                return None
+            else:
+                wait = self._retry_at - time.monotonic() if self._spool.refused else LONGEST_RETRY
+            outcomes = self._listen(wait)
+            if outcomes:
+                heard = time.monotonic()
+            elif self._flying and time.monotonic() >= heard + self._timeout:
+                return Outcome("silent", why=f"no answer in {self._timeout:g} s")
+            if failure := self._settle(outcomes):
+                return failure
+        return Outcome("down")
+
+    def _next(self, window: int) -> list[Waiting]:
+        flying = self._flying
+        doubtful = self._suspect is not None or any(each.refusals for each in flying.values())
+        room = (1 if doubtful else window) - len(flying)  # one at a time shows which is at fault
+        if room <= 0:
+            return []
+        fresh = self._spool.fresh(max(flying, default=0), room)
+        beat = self._latest_beat
+        if beat and beat is not self._sent_beat and BEAT not in flying and not (self._finishing and fresh):
+            self._sent_beat = beat
+            return [Waiting(BEAT, 0, beat), *fresh][:room]
+        if fresh or flying or time.monotonic() < self._retry_at:
+            return fresh
+        return self._spool.least_refused()
+
+    def _listen(self, seconds: float) -> list[Outcome]:
+        try:
+            heard = [self._inbox.get(timeout=max(0, seconds))]
+        except queue.Empty:
+            return []
+        heard += [self._inbox.get() for _ in range(self._inbox.qsize())]
+        return [outcome for outcome in heard if outcome]
+
+    def _settle(self, outcomes: list[Outcome]) -> Outcome | None:
+        """Returns the outcome that ends the connection, if one does."""
+        delivered = []
+        for outcome in outcomes:
+            if outcome.kind == "refused":
+                self._refused(self._flying.pop(outcome.place), outcome.why)
+            elif outcome.kind == "delivered":
+                delivered.append(each := self._flying.pop(outcome.place))
+                self._delivered(each)
+        self._spool.remove(each for each in delivered if each.place != BEAT)
+        return next((outcome for outcome in outcomes if outcome.kind in ("down", "silent")), None)
+
+    def _delivered(self, sent: Waiting) -> None:
+        self._pause, self._progressed = 0, time.monotonic()
+        if sent.place != BEAT:
+            if self._refusing or sent.refusals:  # it may have been mended
+                self._retry_at, self._retry_pause = 0, FIRST_RETRY
+            self._refusing = False
+        if self._suspect is not None and (sent.place >= self._suspect or not self._spool.waiting):
+            self._suspect = None
+        if not self._refusing:
+            self._report("")
+
+    def _refused(self, sent: Waiting, why: str) -> None:
+        self._suspect = None
+        if sent.place == BEAT:
+            log.debug(f"{self._name}: a heartbeat was refused: {why}")
+            return
+        self._spool.set_aside(sent)
+        self._retry_at = time.monotonic() + self._retry_pause
+        if sent.refusals:
+            self._retry_pause = min(2 * self._retry_pause, LONGEST_RETRY)
+        else:
+            self._refusing = True
+            self._report(f"the receiver refuses messages, which are kept and tried again: {why}")
+
+    def _blame(self, failure: Outcome) -> None:
+        """A message that is the first unanswered of two connections in a row is taken for their cause."""
+        self._pause = min(max(2 * self._pause, FIRST_PAUSE), LONGEST_PAUSE)
+        first = next(iter(self._flying.values()), None) if failure.kind == "silent" else None
+        if first and first.place != BEAT and (first.refusals or first.place == self._suspect):
+            self._refused(first, failure.why)
+        else:
+            self._suspect = first.place if first else None
+            self._report(f"cannot reach the receiver: {failure.why}")
+
+    def _report(self, problem: str) -> None:
+        if problem.partition(":")[0] != self.problem.partition(":")[0]:
+            if problem:
+                log.warning(f"{self._name}: {problem}")
+            else:
+                log.info(f"{self._name}: messages are being delivered again")
+        self.problem = problem

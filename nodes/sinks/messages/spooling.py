@@ -1,0 +1,139 @@
+"""What the sinks share whose messages arrive at least once."""
+
+import logging
+import math
+import ssl
+import threading
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field, SecretStr
+
+from nodes.sinks.messages.address import Address
+from nodes.sinks.messages.courier import Courier, Link, Report
+from nodes.sinks.messages.messenger import HEARTBEAT, Message, Messenger, level
+from nodes.sinks.messages.spool import Spool
+from pipeline.context import Facts
+from pipeline.errors import ConfigError, PipelineError
+
+log = logging.getLogger("pipeline")
+
+FLUSH_SECONDS = 0.25
+PARTING_SECONDS = 3.0  # for which a live run goes on sending once it is stopped
+Timeout = Annotated[float, Field(ge=0.1, le=300)]
+
+
+class Spooling(Messenger):
+    url: SecretStr
+    ca: Path | None = None  # default: the system's authorities
+    certificate: Path | None = None
+    key: Path | None = None  # of the certificate, unless that file holds it
+    spool_mb: Annotated[float, Field(ge=0.01, allow_inf_nan=False)] = 200
+    timeout: Timeout = 3
+
+    def address(self) -> Address:
+        raise NotImplementedError
+
+    def link(self, report: Report) -> Link:
+        raise NotImplementedError
+
+    def tell(self) -> Facts:
+        self._secure()
+        return super().tell()
+
+    def connect(self) -> None:
+        context = self.context
+        self._tls = self._secure()
+        self._path = context.out / f"{level(context.stage)}.spool"
+        self._spool = Spool(self._path, self.spool_mb * 1e6)
+        self._numbers = {HEARTBEAT: 0, "": 0}
+        self._lost = 0  # when the spool was last empty
+        self._courier = Courier(context.stage, self._spool, self.link, self.timeout)
+        self._parted = threading.Event()
+        self._flusher = threading.Thread(target=self._keep_flushing, name="pipeline spool", daemon=True)
+        self._flusher.start()
+
+    def next_number(self, subject: str) -> int:
+        series = subject if subject == HEARTBEAT else ""
+        self._numbers[series] += 1
+        return self._numbers[series]
+
+    def send(self, messages: list[Message]) -> None:
+        spool = self._spool
+        if not spool.waiting:
+            self._lost = spool.lost
+        was_full = spool.lost > self._lost
+        spool.put(messages)
+        self._courier.wake()
+        if spool.lost > self._lost and not was_full:
+            log.error(f"{self.context.stage}: its spool is full, so the oldest messages are being lost")
+        if self._courier.failure:
+            raise self._courier.failure
+
+    def beat(self, message: Message) -> None:
+        self._courier.beat(message)
+
+    def account(self) -> dict[str, Any]:
+        return {"waiting": self._spool.waiting, "refused": self._spool.refused, "lost": self._spool.lost}
+
+    def remember(self, key: str, state: bytes) -> None:
+        self._spool.note(key, state)
+
+    def recall(self, key: str) -> bytes | None:
+        return self._spool.noted(key)
+
+    def problem(self) -> str:
+        spool = self._spool
+        full = "its spool is full" if spool.waiting and spool.lost > self._lost else ""
+        return "; ".join(filter(None, [self._courier.problem, spool.trouble, full]))
+
+    def disconnect(self, last_beat: Message) -> None:
+        live, spool = (
+            any(context.feed.live for context in (self.context, *self.contexts.values())),
+            self._spool,
+        )
+        self._courier.finish(last_beat, PARTING_SECONDS if live else math.inf)
+        self._parted.set()
+        self._flusher.join()
+        spool.close()
+        faults = [f"{spool.lost} messages were lost, as 'spool_mb' was used up"] * bool(spool.lost)
+        if spool.waiting:
+            fate = (
+                f"are lost ({spool.trouble})" if spool.trouble else f"wait in {self._path} for the next run"
+            )
+            faults.append(f"{spool.waiting} messages {fate}: {self._courier.problem or 'time ran out'}")
+        if faults and not live:
+            raise PipelineError(f"{self.context.stage}: {'; '.join(faults)}")
+        for fault in faults:
+            log.warning(f"{self.context.stage}: {fault}")
+
+    def _keep_flushing(self) -> None:
+        while not self._parted.wait(FLUSH_SECONDS):
+            self._spool.flush()
+
+    def _secure(self) -> ssl.SSLContext | None:
+        files = {
+            option: self.context.folder / path.expanduser()
+            for option in ("ca", "certificate", "key")
+            if (path := getattr(self, option))
+        }
+        if not self.address().tls:
+            for option in files:
+                raise ConfigError(
+                    f"'{option}' is for TLS, which the scheme of the 'url' does not use", (option,)
+                )
+            return None
+        if "key" in files and "certificate" not in files:
+            raise ConfigError("a 'key' needs its 'certificate'", ("key",))
+        for option, file in files.items():
+            if not file.is_file():
+                raise ConfigError(f"the '{option}' file does not exist", (option,))
+        option = "ca"
+        try:
+            tls = ssl.create_default_context(cafile=files.get("ca"))
+            if (option := "certificate") in files:
+                tls.load_cert_chain(files["certificate"], files.get("key"), password="")
+        except OSError as error:
+            wanted = "certificates" if option == "ca" else "a certificate, and its key without a passphrase"
+            raise ConfigError(f"'{option}' should give {wanted}, in PEM: {error}", (option,)) from None
+        return tls

@@ -1,0 +1,166 @@
+"""Adds one camera's counts up for each interval, beside the seconds for which each line was observed."""
+
+import logging
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from nodes.analytics.gates import line_classes
+from nodes.analytics.journeys import PATIENCE
+from nodes.sinks.messages.timing import CameraTime, iso
+from nodes.sinks.store.spans import Span
+from pipeline.context import Context
+from pipeline.detections import WALKERS
+from pipeline.packet import Event
+from pipeline.turns import turns
+
+log = logging.getLogger("pipeline")
+
+WAIT_SECONDS = 5.0  # after an interval, for its last events
+KEPT_INTERVALS, KEPT_SECONDS = 100, 600  # the longer of these is how late an event may correct its interval
+# For each type of event that is counted: the message's key, and the fields that make a row.
+TABLES = {
+    "crossing": ("counts", ("line", "direction", "class")),
+    "movement": ("movements", ("from", "to", "turn", "class")),
+}
+Row = tuple[str | None, ...]  # the type of event, then its fields
+
+
+class Interval(msgspec.Struct):
+    counts: dict[Row, int] = {}
+    observed: dict[str, float] = {}  # seconds, by place; "" is the camera as a whole
+    revision: int = 0  # how often it was sent
+    changed: bool = True  # since then
+
+
+class Totals:
+    def __init__(self, length: float, saved: bytes | None = None) -> None:
+        """`saved` is from `save` in an earlier run, whose unfinished intervals go on."""
+        self._length = length
+        self._intervals = msgspec.msgpack.decode(saved, type=dict[int, Interval]) if saved else {}
+        self._next: int | None = None  # the first interval that has not been due
+        self._oldest = -math.inf
+        self._span: Span | None = None
+        self._entered = 0.0  # the span's seconds before this are in the intervals
+        self._context: Context | None = None
+
+    def follow(self, time: CameraTime) -> None:
+        """Call it after each packet, and when the camera's context has changed."""
+        if time.span is not self._span or time.context is not self._context:
+            self._enter_observed(math.inf)
+            if time.span is not self._span:
+                self._span, self._entered = time.span, time.span.since if time.span else 0
+            self._context, self._clocked = time.context, time.clocked
+            self._rows = list(_rows(time.context))
+            self._places = {"", *map(_place, self._rows)}
+
+    def count(self, event: Event, moment: float) -> None:
+        if event["type"] in TABLES and event.keys() >= set(fields := TABLES[event["type"]][1]):
+            if (number := self._number(moment)) < self._oldest:
+                log.warning(f"a {event['type']} came too late to be added to its interval's totals")
+                return
+            row = (event["type"], *(event[key] and str(event[key]) for key in fields))
+            interval = self._changed(number)
+            interval.counts[row] = interval.counts.get(row, 0) + 1
+
+    def due(self, now: float) -> list[Event]:
+        """The intervals that are over and settled by the moment `now`, and those that were corrected since."""
+        assert self._context is not None
+        wait = WAIT_SECONDS + (PATIENCE + 2 * WAIT_SECONDS) * (len(self._context.camera.legs) > 1)
+        over = self._number(now - wait)
+        kept = max(KEPT_INTERVALS, KEPT_SECONDS / self._length)
+        if (
+            self._next is None or abs(self._next - over) > kept + wait / self._length
+        ):  # or the clock was reset
+            self._next = self._number(now)
+        if over > self._next:
+            self._enter_observed(over * self._length)
+            for number in range(self._next, over):
+                self._changed(number)
+            self._next = over
+        messages = self._take(over)
+        if messages:
+            self._oldest = over - kept
+            self._intervals = {n: interval for n, interval in self._intervals.items() if n >= self._oldest}
+        return messages
+
+    def rest(self) -> list[Event]:
+        """At the end: all that has not been sent, finished or not."""
+        self._enter_observed(math.inf)
+        return self._take(math.inf)
+
+    def jump(self, by: float) -> list[Event]:
+        """The clock was reset, and the span has moved with it: what came before goes out flagged."""
+        self._enter_observed(math.inf, shift=-by)
+        messages = [message | {"clock_error": -by} for message in self._take(math.inf)]
+        self._intervals, self._next, self._oldest = {}, None, -math.inf
+        return messages
+
+    def save(self) -> bytes:
+        self._enter_observed(math.inf)
+        latest = max(self._intervals, default=0)
+        open_ones = {n: each for n, each in self._intervals.items() if each.changed or n >= latest - 1}
+        return msgspec.msgpack.encode(open_ones)
+
+    def _number(self, moment: float) -> int:
+        return math.floor(moment / self._length)
+
+    def _changed(self, number: int) -> Interval:
+        interval = self._intervals.setdefault(number, Interval())
+        interval.changed = True
+        return interval
+
+    def _enter_observed(self, before: float, shift: float = 0) -> None:
+        if self._span is None:
+            return
+        offset = (self._span.offset or 0) + shift
+        since, until = self._entered + offset, min(self._span.until + offset, before)
+        for number in range(self._number(since), self._number(until) + 1):
+            seconds = min(until, (number + 1) * self._length) - max(since, number * self._length)
+            if seconds > 1e-4:
+                observed = self._changed(number).observed
+                observed |= {place: observed.get(place, 0) + seconds for place in self._places}
+        self._entered = max(self._entered, until - offset)
+
+    def _take(self, before: float) -> list[Event]:
+        numbers = sorted(n for n, interval in self._intervals.items() if interval.changed and n < before)
+        return [self._message(number) for number in numbers]
+
+    def _message(self, number: int) -> Event:
+        assert self._context is not None
+        interval, since = self._intervals[number], number * self._length
+        interval.revision, interval.changed = interval.revision + 1, False
+        observed = {
+            place: round(min(seconds, self._length), 2) for place, seconds in interval.observed.items()
+        }
+        message: dict[str, Any] = {
+            "type": "totals",
+            "time": iso(since) if self._clocked else None,
+            **({} if self._clocked else {"seconds": since}),
+            "duration": self._length,
+            "observed": observed.get("", 0),
+            "revision": interval.revision,
+        }
+        for row, count in (dict.fromkeys(self._rows, 0) | interval.counts).items():
+            (key, fields), seconds = TABLES[str(row[0])], observed.get(_place(row), 0)
+            figures = {"count": count if count or seconds else None, "observed": seconds}
+            message.setdefault(key, []).append(dict(zip(fields, row[1:], strict=True)) | figures)
+        return message
+
+
+def _place(row: Row) -> str:
+    return f"line {row[1]}" if row[0] == "crossing" else "junction"
+
+
+def _rows(context: Context) -> Iterator[Row]:
+    """All that could be counted, so that none is told from not measured."""
+    camera, classes = context.camera, context.facts.classes
+    for name, only in line_classes(camera, context.facts, context.emitted.get("crossing", ())).items():
+        for direction in (camera.lines[name].forward, camera.lines[name].backward):
+            yield from (
+                ("crossing", name, direction, label) for label in classes if label in (only or classes)
+            )
+    for legs, turn in turns(camera).items() if context.emitted.get("movement") else ():
+        yield from (("movement", *legs, turn, label) for label in classes if label.lower() not in WALKERS)

@@ -1,0 +1,119 @@
+"""The `webhook` sink."""
+
+import base64
+import contextlib
+import hashlib
+import hmac
+import http.client
+import re
+import socket
+
+from pydantic import SecretStr
+
+from nodes.sinks.messages import address
+from nodes.sinks.messages.courier import Outcome, Report
+from nodes.sinks.messages.messenger import Message, Period
+from nodes.sinks.messages.spooling import Spooling, Timeout
+from pipeline.context import Facts
+from pipeline.errors import ConfigError
+from pipeline.version import VERSION
+
+# Statuses that no message could avoid. Any other failure may be the message's own fault.
+RECEIVER_FAULTS = {*range(300, 400), 401, 404, 405, 407, 408, 410, 429, 502, 503, 504}
+MOST_READ = 65536  # bytes of an answer
+OUR_HEADERS = {"content-length", "transfer-encoding", "idempotency-key", "x-signature-256"}
+
+
+class Webhook(Spooling):
+    """POSTs each message as JSON."""
+
+    headers: dict[str, SecretStr] = {}
+    secret: SecretStr | None = None  # signs each body
+    heartbeat: Period = 60
+    timeout: Timeout = 10
+
+    def address(self) -> address.Address:
+        return address.parse(self.url.get_secret_value(), {"http": 80, "https": 443})
+
+    def tell(self) -> Facts:
+        for name, value in self.headers.items():
+            if not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name, re.ASCII) or name.lower() in OUR_HEADERS:
+                raise ConfigError("'headers' has a name that is not allowed", ("headers", name))
+            if not re.fullmatch(r"[ -~]*", value.get_secret_value().strip()):
+                raise ConfigError(f"the header '{name}' should be one line of ASCII", ("headers", name))
+        return super().tell()
+
+    def link(self, report: Report) -> "Connection":
+        to = self.address()
+        headers = {"Content-Type": "application/json", "User-Agent": f"pipeline/{VERSION}"}
+        if to.user is not None:
+            login = base64.b64encode(f"{to.user}:{to.password or ''}".encode()).decode()
+            headers["Authorization"] = f"Basic {login}"
+        headers |= {name.title(): value.get_secret_value().strip() for name, value in self.headers.items()}
+        server = (
+            http.client.HTTPSConnection(to.host, to.port, timeout=self.timeout, context=self._tls)
+            if self._tls
+            else http.client.HTTPConnection(to.host, to.port, timeout=self.timeout)
+        )
+        return Connection(server, to.path or "/", headers, self.secret, report)
+
+
+class Connection:
+    window = 1
+
+    def __init__(
+        self,
+        server: http.client.HTTPConnection,
+        path: str,
+        headers: dict[str, str],
+        secret: SecretStr | None,
+        report: Report,
+    ) -> None:
+        self._server, self._path, self._headers = server, path, headers
+        self._secret, self._report = secret, report
+        self._interrupted = False
+
+    def open(self) -> None:
+        """It connects when there is something to send."""
+
+    def send(self, place: int, message: Message) -> None:
+        if not (reused := self._server.sock is not None):
+            self._server.connect()
+        try:
+            status = self._post(message)
+        except (OSError, http.client.HTTPException) as error:
+            self._server.close()
+            if reused and not (
+                self._interrupted or isinstance(error, TimeoutError)
+            ):  # closed while it was idle
+                self.send(place, message)
+            else:  # the error's own words could repeat what was sent
+                self._report(Outcome("silent", place, f"no answer ({type(error).__name__})"))
+            return
+        why = f"status {status} {http.client.responses.get(status, '')}".strip()
+        if 200 <= status < 300:
+            self._report(Outcome("delivered", place))
+        else:
+            self._report(Outcome("down" if status in RECEIVER_FAULTS else "refused", place, why))
+
+    def interrupt(self) -> None:
+        self._interrupted = True
+        if connection := self._server.sock:
+            with contextlib.suppress(OSError):
+                socket.socket.shutdown(connection, socket.SHUT_RDWR)
+
+    def close(self, in_good_order: bool) -> None:
+        self._server.close()
+
+    def _post(self, message: Message) -> int:
+        headers = self._headers | {"Idempotency-Key": message.id}
+        if self._secret:
+            signature = hmac.new(self._secret.get_secret_value().encode(), message.body, hashlib.sha256)
+            headers["X-Signature-256"] = f"sha256={signature.hexdigest()}"
+        self._server.request("POST", self._path, message.body, headers)
+        with self._server.getresponse() as answer:
+            with contextlib.suppress(OSError, http.client.HTTPException):
+                answer.read(MOST_READ)
+            if not answer.isclosed():
+                self._server.close()
+            return answer.status
