@@ -56,7 +56,8 @@ class Courier:
         self._suspect: int | None = None  # the first that was unanswered when the last connection failed
         self._pause = self._retry_at = self._progressed = 0.0
         self._retry_pause = FIRST_RETRY
-        self._refusing = self._woken = self._finishing = False
+        self._refusal = ""  # of the latest new message
+        self._woken = self._finishing = False
         self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._work, name="pipeline courier", daemon=True)
         self._thread.start()
@@ -139,13 +140,14 @@ class Courier:
 
     def _next(self, window: int) -> list[Waiting]:
         flying = self._flying
-        doubtful = self._suspect is not None or any(each.refusals for each in flying.values())
+        doubtful = self._suspect not in (None, BEAT) or any(each.refusals for each in flying.values())
         room = (1 if doubtful else window) - len(flying)  # one at a time shows which is at fault
         if room <= 0:
             return []
         fresh = self._spool.fresh(max(flying, default=0), room)
         beat = self._latest_beat
-        if beat and beat is not self._sent_beat and BEAT not in flying and not (self._finishing and fresh):
+        later = fresh and (self._finishing or self._suspect == BEAT)
+        if beat and beat is not self._sent_beat and BEAT not in flying and not later:
             self._sent_beat = beat
             return [Waiting(BEAT, 0, beat), *fresh][:room]
         if fresh or flying or time.monotonic() < self._retry_at:
@@ -175,13 +177,12 @@ class Courier:
     def _delivered(self, sent: Waiting) -> None:
         self._pause, self._progressed = 0, time.monotonic()
         if sent.place != BEAT:
-            if self._refusing or sent.refusals:  # it may have been mended
+            if self._refusal or sent.refusals:  # it may have been mended
                 self._retry_at, self._retry_pause = 0, FIRST_RETRY
-            self._refusing = False
-        if self._suspect is not None and (sent.place >= self._suspect or not self._spool.waiting):
+            self._refusal = ""
+        if self._suspect == sent.place or (self._suspect != BEAT != sent.place):
             self._suspect = None
-        if not self._refusing:
-            self._report("")
+        self._report("")
 
     def _refused(self, sent: Waiting, why: str) -> None:
         self._suspect = None
@@ -193,8 +194,8 @@ class Courier:
         if sent.refusals:
             self._retry_pause = min(2 * self._retry_pause, LONGEST_RETRY)
         else:
-            self._refusing = True
-            self._report(f"the receiver refuses messages, which are kept and tried again: {why}")
+            self._refusal = f"the receiver refuses messages, which are kept and tried again: {why}"
+            self._report("")
 
     def _blame(self, failure: Outcome) -> None:
         """A message that is the first unanswered of two connections in a row is taken for their cause."""
@@ -206,7 +207,8 @@ class Courier:
             self._suspect = first.place if first else None
             self._report(f"cannot reach the receiver: {failure.why}")
 
-    def _report(self, problem: str) -> None:
+    def _report(self, outage: str) -> None:
+        problem = "; ".join(filter(None, [self._refusal, outage]))
         if problem.partition(":")[0] != self.problem.partition(":")[0]:
             if problem:
                 log.warning(f"{self._name}: {problem}")

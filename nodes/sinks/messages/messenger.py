@@ -15,7 +15,6 @@ from pydantic import Field
 
 from nodes.sinks.messages.timing import CameraTime, iso
 from nodes.sinks.messages.totals import TABLES, Totals
-from nodes.sinks.store import spans
 from pipeline.config.camera import Names
 from pipeline.context import Facts, check_event_types
 from pipeline.errors import ConfigError
@@ -225,8 +224,9 @@ class Messenger(Service):
         for camera in self._totals.keys() - contexts.keys():
             self._end_totals(camera)
         for camera, context in contexts.items() if self.totals else ():
-            if context.feed.live and self._time_of(camera) and camera in self._totals:
-                self._tell(camera, due := self._totals[camera].due(spans.clocks()[0]))
+            now = self._time_of(camera).now() if context.feed.live else None
+            if now is not None and camera in self._totals:
+                self._tell(camera, due := self._totals[camera].due(now))
                 if due or saving:
                     self._save(camera)
         if saving:

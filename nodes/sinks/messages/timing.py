@@ -3,6 +3,7 @@
 import collections
 from datetime import datetime, timezone
 
+from nodes.sinks.store import spans as store_spans
 from nodes.sinks.store.spans import Span, Spans
 from pipeline.context import Context
 from pipeline.packet import Event, Packet
@@ -46,6 +47,11 @@ class CameraTime:
             (span for span in reversed(self._recent) if span.since <= seconds + 1e-3), self._recent[0]
         )
         return seconds + (span.offset or 0)
+
+    def now(self) -> float | None:
+        """None from a reset of the clock until the next frame, with which the earlier moments are corrected."""
+        now = store_spans.clocks()[0]
+        return None if self._spans.is_reset() else now
 
     @property
     def span(self) -> Span | None:

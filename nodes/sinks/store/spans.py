@@ -54,6 +54,11 @@ class Spans:
     def close(self) -> None:
         self._open = None
 
+    def is_reset(self) -> bool:
+        """Whether the clock was reset since the latest frame."""
+        now, steady = clocks()
+        return self._booted is not None and abs(now - steady - self._booted) > LEAST_JUMP
+
     def _touch(self) -> None:
         if self._open and not (self.changed and self.changed[-1] is self._open):
             self.changed.append(self._open)
