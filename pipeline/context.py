@@ -17,6 +17,7 @@ from pipeline.errors import ConfigError, Place
 
 NEVER = 2.0  # the confidence of a class that is detected only as evidence, and never reported
 ANY_EVENT = "*"  # among the types that are emitted: a user's stage may give others
+TO_HIDE = "to hide"  # begins the keys in `Packet.extras` of the candidates that `Asks.hide` wants
 
 
 class Asks(msgspec.Struct, frozen=True):
@@ -25,6 +26,8 @@ class Asks(msgspec.Struct, frozen=True):
     input: InputSpec | None = None
     rate: float | None = None  # detections a second; None for every frame
     tracking: bool = False  # a tracker can use boxes too weak to report
+    coded: bool = False  # the source gives its compressed video too
+    hide: tuple[str, ...] = ()  # classes, in lower case, whose every candidate `blur` must be told of
 
 
 class Facts(msgspec.Struct, frozen=True):
@@ -144,8 +147,8 @@ def check_event_types(names: Iterable[str], contexts: Iterable[Context], also: I
 
 
 def set_aside(path: Path, suffix: str) -> None:
-    """Rename `path`, if it exists, after the time when it was last written."""
-    if path.exists():
+    """Rename `path`, if it holds anything, after the time when it was last written."""
+    if path.exists() and path.stat().st_size:
         stem = f"{path.name.removesuffix(suffix)}.{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime(path.stat().st_mtime))}"
         while path.with_name(stem + suffix).exists():
             stem += "+"

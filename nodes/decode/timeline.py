@@ -16,7 +16,8 @@ JUMP_SECONDS = 5.0  # on a live camera, stamps this far ahead of the frames' arr
 
 
 class Timeline:
-    def __init__(self, camera: Camera, tally: Tally) -> None:
+    def __init__(self, camera: Camera, tally: Tally, coded: bool = False) -> None:
+        self.coded = coded  # the compressed video is wanted too
         self._camera, self._tally = camera, tally
         self.step = 1 / (camera.fps or GUESSED_RATE)  # the usual time between frames
         self.frame = 0  # the next one's number

@@ -359,6 +359,15 @@ def test_totals_tell_an_empty_road_from_an_outage_and_are_corrected(clock):
     assert not server.of("crossing")
 
 
+def test_totals_do_not_take_a_blocked_view_for_an_empty_road(clock):
+    with receiver() as server, running("webhook", url=server.url, totals=10) as sink:
+        watch(sink, clock, 0, 9)
+        sink.process(frame(9, {"type": "view", "state": "blocked", "seconds": 6}))
+        watch(sink, clock, 9, 20)
+    figures = [(m["blocked"], m["moved"], rows(m)["gate", "forward"]) for m in server.of("totals")]
+    assert figures == [(4, 0, (0, 10)), (10, 0, (None, 10))]
+
+
 def test_an_interval_goes_on_after_a_restart_and_a_new_line_has_its_own_observed_time(clock):
     with receiver() as server:
         with running("webhook", url=server.url, totals=60) as sink:

@@ -47,7 +47,6 @@ class Courier:
     def __init__(self, name: str, spool: Spool, link: Callable[[Report], Link], timeout: float) -> None:
         self._name, self._spool, self._new_link, self._timeout = name, spool, link, timeout
         self.problem = ""
-        self.failure: Exception | None = None
         self._inbox: queue.SimpleQueue[Outcome | None] = queue.SimpleQueue()
         self._link: Link | None = None
         self._latest_beat: Message | None = None
@@ -88,16 +87,17 @@ class Courier:
         self._thread.join()
 
     def _work(self) -> None:
-        try:
-            while not self._stopped.wait(self._pause):
-                last_try = self._finishing
-                if (failure := self._connection()) is None or self._stopped.is_set():
-                    return
-                self._blame(failure)
-                if last_try and failure.kind == "down":
-                    return
-        except Exception as error:
-            self.failure, self.problem = error, f"has stopped sending: {type(error).__name__}"
+        while not self._stopped.wait(self._pause):
+            last_try = self._finishing
+            try:
+                failure = self._connection()
+            except Exception as error:  # it must go on for months; the error's own words might hold a secret
+                failure = Outcome("down", why=f"sending failed with {type(error).__name__}")
+            if failure is None or self._stopped.is_set():
+                return
+            self._blame(failure)
+            if last_try and failure.kind == "down":
+                return
 
     def _connection(self) -> Outcome | None:
         """Returns why it ended, or None if all is done."""

@@ -1,7 +1,6 @@
 """What the sinks that send messages share: which messages there are, and when."""
 
 import itertools
-import logging
 import socket
 import threading
 import time
@@ -20,8 +19,6 @@ from pipeline.context import Facts, check_event_types
 from pipeline.errors import ConfigError
 from pipeline.packet import Event, Packet
 from pipeline.stage import Service
-
-log = logging.getLogger("pipeline")
 
 TICK_SECONDS = 0.2  # between looks at the run's health and at the intervals; events never wait for it
 SAVE_SECONDS = 2.0
@@ -50,6 +47,8 @@ class Messenger(Service):
     totals: Annotated[int, Field(ge=1, le=3600)] | None = None  # the seconds in an interval
     heartbeat: Period = 10
     sender: Annotated[str, Field(min_length=1)] | None = None  # default: HOST-FOLDER
+
+    _clock: threading.Thread | None = None
 
     def connect(self) -> None:
         raise NotImplementedError
@@ -107,8 +106,6 @@ class Messenger(Service):
         self._clock.start()
 
     def process(self, packet: Packet) -> None:
-        if self._failure:
-            raise self._failure
         with self._lock:
             camera, clock = packet.camera, self._time_of(packet.camera)
             resets, records = clock.add(packet), []
@@ -119,15 +116,20 @@ class Messenger(Service):
             for event in (*resets, *packet.events):
                 moment = clock.moment(event["seconds"])
                 if totals and moment is not None:
-                    totals.count(event, moment)
+                    totals.add(event, moment)
                 if self.events == "all" or event in resets or self._is_chosen(event):
                     records.append(event | {"time": iso(moment) if moment and clock.clocked else None})
             if totals and not clock.context.feed.live and self._reached.get(camera) != int(packet.seconds):
                 self._reached[camera] = int(packet.seconds)
                 records += totals.due(clock.moment(packet.seconds) or 0)
             self._tell(camera, records)
+            failure, self._failure = self._failure, None
+        if failure:
+            raise failure
 
     def close(self) -> None:
+        if self._clock is None:
+            return
         self._closing.set()
         self._clock.join()
         with self._lock:
@@ -201,15 +203,15 @@ class Messenger(Service):
         return self._message(HEARTBEAT, record | self.account())
 
     def _keep_time(self) -> None:
-        try:
-            while True:
-                with self._lock:
+        while True:
+            with self._lock:
+                try:
                     self._beat_if_due()
                     self._settle_totals()
-                if self._closing.wait(TICK_SECONDS):
-                    return
-        except Exception as error:
-            self._failure = error
+                except Exception as error:  # for `process` to raise
+                    self._failure = error
+            if self._closing.wait(TICK_SECONDS):
+                return
 
     def _beat_if_due(self) -> None:
         health = self.run.health

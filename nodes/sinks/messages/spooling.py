@@ -31,6 +31,8 @@ class Spooling(Messenger):
     spool_mb: Annotated[float, Field(ge=0.01, allow_inf_nan=False)] = 200
     timeout: Timeout = 3
 
+    _connected = False
+
     def address(self) -> Address:
         raise NotImplementedError
 
@@ -52,6 +54,7 @@ class Spooling(Messenger):
         self._parted = threading.Event()
         self._flusher = threading.Thread(target=self._keep_flushing, name="pipeline spool", daemon=True)
         self._flusher.start()
+        self._connected = True
 
     def next_number(self, subject: str) -> int:
         series = subject if subject == HEARTBEAT else ""
@@ -67,8 +70,6 @@ class Spooling(Messenger):
         self._courier.wake()
         if spool.lost > self._lost and not was_full:
             log.error(f"{self.context.stage}: its spool is full, so the oldest messages are being lost")
-        if self._courier.failure:
-            raise self._courier.failure
 
     def beat(self, message: Message) -> None:
         self._courier.beat(message)
@@ -83,6 +84,8 @@ class Spooling(Messenger):
         return self._spool.noted(key)
 
     def problem(self) -> str:
+        if not self._connected:
+            return ""
         spool = self._spool
         full = "its spool is full" if spool.waiting and spool.lost > self._lost else ""
         return "; ".join(filter(None, [self._courier.problem, spool.trouble, full]))

@@ -1,5 +1,7 @@
 """Adds one camera's counts up for each interval, beside the seconds for which each line was observed."""
 
+import collections
+import itertools
 import logging
 import math
 from collections.abc import Iterator
@@ -45,6 +47,7 @@ class Totals:
         self._span: Span | None = None
         self._entered = 0.0  # the span's seconds before this are in the intervals
         self._context: Context | None = None
+        self._views: collections.deque[tuple[float, str]] = collections.deque(maxlen=KEPT_INTERVALS)
 
     def follow(self, time: CameraTime) -> None:
         """Call it after each packet, and when the camera's context has changed."""
@@ -56,8 +59,12 @@ class Totals:
             self._rows = list(_rows(time.context))
             self._places = {"", *map(_place, self._rows)}
 
-    def count(self, event: Event, moment: float) -> None:
-        if event["type"] in TABLES and event.keys() >= set(fields := TABLES[event["type"]][1]):
+    def add(self, event: Event, moment: float) -> None:
+        if event["type"] == "view" and "state" in event:
+            self._views.append((moment, event["state"]))
+            for number in self._intervals:
+                self._intervals[number].changed |= number >= self._number(moment)
+        elif event["type"] in TABLES and event.keys() >= set(fields := TABLES[event["type"]][1]):
             if (number := self._number(moment)) < self._oldest:
                 log.warning(f"a {event['type']} came too late to be added to its interval's totals")
                 return
@@ -96,6 +103,7 @@ class Totals:
         self._enter_observed(math.inf, shift=-by)
         messages = [message | {"clock_error": -by} for message in self._take(math.inf)]
         self._intervals, self._next, self._oldest = {}, None, -math.inf
+        self._views = collections.deque(((at + by, view) for at, view in self._views), KEPT_INTERVALS)
         return messages
 
     def save(self) -> bytes:
@@ -135,19 +143,32 @@ class Totals:
         observed = {
             place: round(min(seconds, self._length), 2) for place, seconds in interval.observed.items()
         }
+        unclear = self._unclear(since, observed.get("", 0))
         message: dict[str, Any] = {
             "type": "totals",
             "time": iso(since) if self._clocked else None,
             **({} if self._clocked else {"seconds": since}),
             "duration": self._length,
             "observed": observed.get("", 0),
+            **unclear,
             "revision": interval.revision,
         }
         for row, count in (dict.fromkeys(self._rows, 0) | interval.counts).items():
             (key, fields), seconds = TABLES[str(row[0])], observed.get(_place(row), 0)
-            figures = {"count": count if count or seconds else None, "observed": seconds}
+            figures = {
+                "count": count if count or seconds > sum(unclear.values()) else None,
+                "observed": seconds,
+            }
             message.setdefault(key, []).append(dict(zip(fields, row[1:], strict=True)) | figures)
         return message
+
+    def _unclear(self, since: float, observed: float) -> dict[str, float]:
+        """The seconds of an interval for which the view was blocked, or moved."""
+        seconds = {"blocked": 0.0, "moved": 0.0}
+        for (began, view), (ended, _) in itertools.pairwise([*self._views, (math.inf, "")]):
+            if view in seconds:
+                seconds[view] += max(0, min(ended, since + self._length) - max(began, since))
+        return {view: round(min(length, observed), 2) for view, length in seconds.items()}
 
 
 def _place(row: Row) -> str:
