@@ -7,6 +7,9 @@ from typing import Annotated
 
 import typer
 
+from pipeline import logs
+from pipeline.arguments import LogOption
+
 SERVER = "nodes.remote.server:Server"
 
 app = typer.Typer()
@@ -14,7 +17,9 @@ app = typer.Typer()
 
 @app.command()
 def worker(
-    address: Annotated[str, typer.Argument(metavar="ADDRESS", help="Where to listen, as tcp://0.0.0.0:5600.")],
+    address: Annotated[
+        str, typer.Argument(metavar="ADDRESS", help="Where to listen, as tcp://0.0.0.0:5600.")
+    ],
     key: Annotated[Path, typer.Option(metavar="FILE", help="This host's .secret key.")],
     allow: Annotated[
         Path, typer.Option(metavar="DIR", help="Holds the .public key of each host that may connect.")
@@ -23,11 +28,10 @@ def worker(
         list[str] | None,
         typer.Option(help="A model that they may use, by name or file. Repeat it. Default: traffic-nano."),
     ] = None,
+    log: LogOption = "text",
 ) -> None:
     """Serve detectors to other hosts."""
-    from pipeline import terminal
-
-    terminal.show_log()
+    logs.show(log, timed=True)
     server = pkgutil.resolve_name(SERVER)(address, key, allow, model or ["traffic-nano"])
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: server.stop())
@@ -35,7 +39,9 @@ def worker(
 
 
 @app.command()
-def keys(name: Annotated[Path, typer.Argument(metavar="NAME", help="Of the host that they are for.")]) -> None:
+def keys(
+    name: Annotated[Path, typer.Argument(metavar="NAME", help="Of the host that they are for.")],
+) -> None:
     """Make a host's keys: NAME.secret, which stays on it, and NAME.public, for the hosts that it talks to."""
     from pipeline.keys import make
 

@@ -20,7 +20,9 @@ def make(stem: Path) -> list[Path]:
     paths = [Path(f"{stem}.{kind}") for kind in ("public", "secret")]
     for path in paths:
         if path.exists():
-            raise ConfigError(f"{path} exists, and a key is never replaced: delete it, or choose another name")
+            raise ConfigError(
+                f"{path} exists, and a key is never replaced: delete it, or choose another name"
+            )
     try:
         for path, key, mode in zip(paths, zmq.curve_keypair(), (0o644, 0o600), strict=True):
             with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "w") as file:

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from models.errors import suggest
 from pipeline import registry
@@ -21,6 +21,9 @@ from pipeline.errors import ConfigError, Place
 DEFAULT_STAGES = ["decode", "preprocess", "detector", "nms", "tracker", "video"]
 # Names become file names, on any system.
 _UNSAFE_NAME = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^\.|^\s*$|^.{101}')
+_HOST = re.compile(r"tcp://(\w[\w.-]*|\[[\da-fA-F:.]+\]):(?P<port>\d{1,5})", re.ASCII)
+REMOTE = "remote_detector"  # the type of a detector whose place is another host
+DETECTORS = ("detector", REMOTE)
 
 
 class _Top(Strict):
@@ -30,13 +33,22 @@ class _Top(Strict):
     report: ReportOptions = ReportOptions()
 
 
+def _place(given: str) -> str:
+    host = _HOST.fullmatch(given)
+    if given not in ("thread", "process") and not (host and 0 < int(host["port"]) < 65536):
+        raise ValueError(
+            "should be 'thread', 'process', or for a detector an address such as tcp://server:5600"
+        )
+    return given
+
+
 class Wiring(Strict):
     """The keys that every stage takes."""
 
     name: str | None = None
     parents: Names | None = Field(None, alias="from")
     cameras: Names | None = None
-    place: Literal["thread", "process"] = "thread"
+    place: Annotated[str, AfterValidator(_place)] = "thread"
 
 
 WIRING_KEYS = ("name", "from", "cameras", "place")
@@ -104,12 +116,16 @@ def load(
         top = validate(_Top, raw, ())
         stages = [_stage_entry(entry, place) for place, entry in enumerate(top.stages)]
         if model is not None:
-            detectors = [stage.name for stage in stages if stage.type == "detector"]
+            detectors = [stage.name for stage in stages if stage.type in DETECTORS]
             if len(detectors) != 1:
                 raise ConfigError("a model can only be given for a config with exactly one detector")
             settings[f"{detectors[0]}.model"] = (
                 _from_here(model) if Path(model).suffix or Path(model).exists() else str(model)
             )
+        if settings.pop("dashboard.show", False):  # --show
+            if not any(stage.type == "dashboard" for stage in stages):
+                stages.append(_stage_entry("dashboard", len(stages)))
+            settings[next(stage.name for stage in stages if stage.type == "dashboard") + ".show"] = True
         for key, value in settings.items():
             _set_option(stages, key, value)
         _check_names("camera", {("cameras", name): name for name in top.cameras})
@@ -186,7 +202,14 @@ def _stage_entry(entry: Any, place: int) -> StageEntry:
 
 def _wired(kind: str, options: dict[str, Any], at: Place) -> StageEntry:
     wiring = validate(Wiring, {key: options.pop(key) for key in WIRING_KEYS if key in options}, at)
-    return StageEntry(kind, wiring.name or kind.rsplit(":", 1)[-1], wiring, options, at)
+    name = wiring.name or kind.rsplit(":", 1)[-1]
+    if wiring.place.startswith("tcp://"):
+        if kind != "detector":
+            raise ConfigError("only a 'detector' can be placed on another host", (*at, "place"))
+        kind, options = REMOTE, options | {"server": wiring.place}
+    elif kind == "detector":  # so that changing its place is all that it takes
+        options = {key: value for key, value in options.items() if key not in ("key", "server_key")}
+    return StageEntry(kind, name, wiring, options, at)
 
 
 def _set_option(stages: list[StageEntry], key: str, value: Any) -> None:
@@ -201,7 +224,9 @@ def _set_option(stages: list[StageEntry], key: str, value: Any) -> None:
     stage = stages[names.index(name)]
     options = stage.options | stage.wiring.model_dump(by_alias=True, exclude_unset=True)
     put(options, keys, value)
-    stages[names.index(name)] = _wired(stage.type, options, stage.at)
+    if stage.type == REMOTE:  # as the user wrote it, since its place may have changed
+        options.pop("server", None)
+    stages[names.index(name)] = _wired("detector" if stage.type == REMOTE else stage.type, options, stage.at)
 
 
 def _check_names(kind: str, names: Mapping[Place, str]) -> None:

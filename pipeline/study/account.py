@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 
 from pipeline.config.camera import Camera
+from pipeline.config.config import DETECTORS
 from pipeline.packet import Event
 from pipeline.study.survey import ROUNDING, VIEWS, Survey
 from pipeline.study.table import Table
@@ -77,7 +78,7 @@ def runs_of(survey: Survey) -> Table:
     )
     for analysis in survey.analyses:
         run, first = analysis.run, analysis.first_run
-        models = [s["model"] for s in first.config["stages"] if s["type"] == "detector"]
+        models = [s["model"] for s in first.config["stages"] if s["type"] in DETECTORS]
         engines = [
             " ".join(engine[key] for key in ("engine", "precision", "device") if key in engine)
             for engine in first.engines.values()

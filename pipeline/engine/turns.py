@@ -1,0 +1,35 @@
+"""A queue for each camera or host, served in turn, so that under overload each gets the same number of frames."""
+
+import collections
+import threading
+from typing import Generic, TypeVar
+
+Item = TypeVar("Item")
+
+
+class Turns(Generic[Item]):
+    def __init__(self) -> None:
+        self._lines: dict[str, collections.deque[Item]] = {}  # in the order of their turns
+        self._changed, self._closed = threading.Condition(), False
+
+    def put(self, owner: str, item: Item) -> None:
+        with self._changed:
+            self._lines.setdefault(owner, collections.deque()).append(item)
+            self._changed.notify()
+
+    def take(self, most: int) -> list[Item]:
+        """Waits for one item, but never for a batch to fill. Nothing, once it is closed."""
+        taken: list[Item] = []
+        with self._changed:
+            self._changed.wait_for(lambda: self._lines or self._closed)
+            while self._lines and len(taken) < most:
+                line = self._lines.pop(owner := next(iter(self._lines)))
+                taken.append(line.popleft())
+                if line:
+                    self._lines[owner] = line
+        return taken
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed, self._lines = True, {}
+            self._changed.notify_all()
