@@ -32,6 +32,7 @@ class Decode(Source):
     """Reads the camera's `source`: a video file, a folder or glob of images, a URL or a webcam."""
 
     gives = ("picture",)
+    emits = ("view",)
     hang_seconds = 5
 
     transport: Literal["tcp", "udp"] = "tcp"  # for RTSP
@@ -66,7 +67,7 @@ class Decode(Source):
             )
 
     def read(self) -> Iterator[Reading | None]:
-        self._timeline = Timeline(self.camera, self.tally)
+        self._timeline = Timeline(self.camera, self.tally, self.context.asks.coded)
         with self._naming_camera():
             readings = self._reader().read(self._timeline, self.tally)
             yield from self._watched(readings) if self.watch_view and self.context.feed.live else readings

@@ -79,7 +79,7 @@ def test_an_engine_is_checked_on_the_edges_pictures(server, options, clip, model
     seen, prepare = [], Detector.prepare
 
     def sampling(self, sample):
-        seen.append([pixels.tobytes() for count in (3, 40) for pixels in self._footage(sample, count)])
+        seen.append([p.rgb().tobytes() for count in (3, 40) for p in sample(self.camera.name, count)])
         return prepare(self, sample)
 
     monkeypatch.setattr(Detector, "prepare", sampling)
