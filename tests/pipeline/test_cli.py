@@ -128,11 +128,10 @@ def test_a_signal_drains_the_run(number, fps, status):
 
 
 def test_after_kill_9_workers_go_and_the_next_run_clears_the_shared_memory():
-    before = set(run_folder.parent().glob(f"{run_folder.PREFIX}*"))
     process, (child,), record = started(
         [dummy("Frames", frames=10**9, fps=50), dummy("Mark"), dummy("Record", place="process")]
     )
-    (folder,) = set(run_folder.parent().glob(f"{run_folder.PREFIX}*")) - before
+    (folder,) = run_folder.parent().glob(f"{run_folder.PREFIX}{process.pid}-*")
     with run_folder.run_folder():
         assert folder.exists()  # a living run is left alone
     process.kill()
