@@ -19,6 +19,7 @@ BUILT_IN = {
     "replay": "nodes.replay:Replay",
     "preprocess": "nodes.preprocess:Preprocess",
     "detector": "nodes.detector:Detector",
+    "remote_detector": "nodes.remote.stage:RemoteDetector",
     "nms": "nodes.nms:Nms",
     "tracker": "nodes.tracker.stage:Tracker",
     "classify": "nodes.classify:Classify",

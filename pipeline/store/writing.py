@@ -93,7 +93,9 @@ def expire(database: sqlite3.Connection, camera: str, before: float) -> None:
     )
     for limit in limits.fetchall():
         for statement in (
-            "DELETE FROM records WHERE series IN (SELECT id FROM series WHERE analysis = ?) AND seconds < ?",
+            # A view that changed long ago may still be so.
+            "DELETE FROM records WHERE series IN (SELECT id FROM series WHERE analysis = ? AND type != 'view') "
+            "AND seconds < ?",
             "DELETE FROM trajectories WHERE analysis = ? AND until_ms < 1000 * ?",
             "DELETE FROM pictures WHERE analysis = ? AND line IS NOT NULL AND until < ?",
             "DELETE FROM observed WHERE analysis = ? AND until <= ?",

@@ -25,10 +25,11 @@ def wait_for(condition, seconds=60):
 
 
 class Server:
-    def __init__(self, folder, password=None):
-        self.port = free_port()
-        self.url = f"rtsp://127.0.0.1:{self.port}/road"
-        self._log, self._config = folder / "mediamtx.log", folder / "mediamtx.yml"
+    def __init__(self, folder, password=None, host="127.0.0.1", through=()):
+        """`through` is a command that runs another on `host`."""
+        self.port, self._through = free_port(), through
+        self.url = f"rtsp://{host}:{self.port}/road"
+        self._log, self._config = folder / f"mediamtx-{self.port}.log", folder / f"mediamtx-{self.port}.yml"
         viewer = {"user": "any"}
         if password:
             viewer = {
@@ -37,10 +38,10 @@ class Server:
             }
         rtp = free_port() // 2 * 2
         settings = dict.fromkeys(["rtmp", "hls", "webrtc", "srt"], False) | {
-            "rtspAddress": f"127.0.0.1:{self.port}",
+            "rtspAddress": f"{host}:{self.port}",
             "rtspTransports": ["tcp", "udp"],
-            "rtpAddress": f"127.0.0.1:{rtp}",
-            "rtcpAddress": f"127.0.0.1:{rtp + 1}",
+            "rtpAddress": f"{host}:{rtp}",
+            "rtcpAddress": f"{host}:{rtp + 1}",
             "readTimeout": "60s",
             "authInternalUsers": [
                 {"user": "any", "permissions": [{"action": "publish"}]},
@@ -60,14 +61,16 @@ class Server:
 
     def start(self):
         with self._log.open("w") as log:
-            self._process = subprocess.Popen(["mediamtx", self._config], stdout=log, stderr=log)
+            self.process = subprocess.Popen(
+                [*self._through, "mediamtx", self._config], stdout=log, stderr=log
+            )
         self._killed = threading.Event()
         wait_for(lambda: "[RTSP]" in self._log.read_text())
 
     def kill(self):
         self._killed.set()
-        self._process.kill()
-        self._process.wait()
+        self.process.kill()
+        self.process.wait()
         for camera in self._cameras:
             camera.join()
 
