@@ -37,6 +37,7 @@ class Server:
                 "pass": "sha256:" + base64.b64encode(hashlib.sha256(password.encode()).digest()).decode(),
             }
         rtp = free_port() // 2 * 2
+        self.ports = [self.port, rtp, rtp + 1]
         settings = dict.fromkeys(["rtmp", "hls", "webrtc", "srt"], False) | {
             "rtspAddress": f"{host}:{self.port}",
             "rtspTransports": ["tcp", "udp"],
@@ -51,6 +52,7 @@ class Server:
         }
         self._config.write_text(json.dumps(settings))
         self._cameras = []
+        self.sent = []  # when each frame was, on the monotonic clock
 
     def __enter__(self):
         self.start()
@@ -104,6 +106,7 @@ class Server:
                         if killed.wait(max(0, began + due - time.monotonic())):
                             return
                         packet.stream = stream
+                        self.sent.append(time.monotonic())
                         out.mux(packet)
                 killed.wait(0.3)  # lets the server pass the last frames on
         except av.error.FFmpegError:

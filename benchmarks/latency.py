@@ -1,0 +1,106 @@
+"""From a camera's sending of the frame that confirms an event, to an MQTT subscriber's having the event.
+
+The cameras play the motorway clip, encoded as cameras do, without B-frames. The time includes the RTSP server's
+and the broker's.
+"""
+
+import argparse
+import itertools
+import tempfile
+import threading
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import av
+import numpy as np
+import psutil
+
+import pipeline
+from benchmarks.setting import counting_job, data, machine
+from tests.support.broker import Broker, Subscriber
+from tests.support.rtsp import Server
+
+CLIP, FPS = "motorway-two-way_720p", 25
+
+
+def as_from_a_camera(path, loops):
+    once = path.with_suffix(".once.mp4")
+    with av.open(str(data() / f"videos/{CLIP}.mp4")) as source, av.open(str(once), "w") as out:
+        stream = out.add_stream("libx264", FPS, options={"preset": "veryfast", "g": "50", "bf": "0"})
+        stream.width, stream.height = 1280, 720
+        for number, frame in enumerate(source.decode(video=0)):
+            frame.pts, frame.time_base = number, 1 / stream.codec_context.framerate
+            out.mux(stream.encode(frame))
+        out.mux(stream.encode(None))
+    with av.open(str(once)) as source, av.open(str(path), "w") as out:
+        stream = out.add_stream_from_template(source.streams.video[0])
+        frames = [(bytes(packet), packet.is_keyframe) for packet in source.demux(video=0) if packet.size]
+        for number, (coded, key) in enumerate(itertools.chain(*[frames] * loops)):
+            packet = av.Packet(coded)
+            packet.stream, packet.time_base, packet.is_keyframe = (
+                stream,
+                1 / source.streams.video[0].average_rate,
+                key,
+            )
+            packet.pts = packet.dts = number
+            out.mux(packet)
+    return path
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cameras", type=int, default=3)
+    parser.add_argument("--loops", type=int, default=4, help="of the 30 s clip")
+    parser.add_argument("--size", type=int, default=640, help="the detector's; it and --cameras set the load")
+    options = parser.parse_args()
+    heard, confirmed = {}, {}
+
+    def hear(message):
+        heard.setdefault(
+            (message.get("camera"), message["type"], message.get("seconds"), message.get("track")),
+            time.monotonic(),
+        )
+
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        clip = as_from_a_camera(folder / "clip.mp4", options.loops)
+        broker = stack.enter_context(Broker(folder))
+        stack.enter_context(Subscriber(broker, on_message=hear))
+        servers = {f"road{number}": stack.enter_context(Server(folder)) for number in range(options.cameras)}
+        job = counting_job(CLIP, "traffic-nano", size=options.size)
+        job["cameras"] = {
+            name: job["cameras"]["road"] | {"source": server.url} for name, server in servers.items()
+        }
+        job["stages"] += ["store", {"mqtt": {"url": broker.url}}]
+        run = pipeline.Run(job, out=folder)
+        cameras = [server.play(clip) for server in servers.values()]
+        load = []
+
+        def attend():
+            while not all(server.sent for server in servers.values()):
+                time.sleep(0.1)
+            psutil.cpu_percent()
+            for camera in cameras:
+                camera.join()
+            load.append(psutil.cpu_percent())
+            run.stop()
+
+        threading.Thread(target=attend).start()
+        for packet in run:
+            for event in () if packet.closing else packet.events:
+                sent = servers[packet.camera].sent[round(packet.seconds * FPS)]
+                confirmed[packet.camera, event["type"], event["seconds"], event.get("track")] = sent
+    took = 1000 * np.array([heard[key] - sent for key, sent in confirmed.items()])
+    print(machine())
+    for name, camera in run.summary.cameras.items():
+        counted = sum(count.count for count in camera.counts)
+        print(f"{name}: {camera.frames} of {len(servers[name].sent)} frames, {counted} counted")
+    figures = "median {:.0f} ms, 99th percentile {:.0f}, worst {:.0f}".format(
+        *np.percentile(took, [50, 99, 100])
+    )
+    print(f"At {load[0]:.0f}% of all CPUs, {len(took)} events: {figures}")
+
+
+if __name__ == "__main__":
+    main()

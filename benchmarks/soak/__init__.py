@@ -1,0 +1,1 @@
+"""Four RTSP cameras for half an hour, with one fault after another."""
