@@ -17,6 +17,7 @@ from benchmarks.setting import data
 from tests.support import mishaps as m
 
 BEFORE = 35  # seconds of the clip as it is
+HAND_HELD = "city-jam_1080p"  # it wanders by 3% of its width, so its camera does move
 HARMLESS = {  # and for how many seconds
     "as filmed": (lambda luma, _: luma, 120),
     "dusk to a tenth of the light": (m.dusk, 260),

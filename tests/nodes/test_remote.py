@@ -3,8 +3,6 @@ import json
 import os
 import shutil
 import socket
-import subprocess
-import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -26,6 +24,7 @@ from pipeline.engine.messages import encode
 from pipeline.errors import PipelineError, Unavailable
 from pipeline.stage import Concurrency
 from tests.support import namespaces, road, workers
+from tests.support.edge import Edge
 from tests.support.rtsp import wait_for
 
 JOB = Job('{"model": "finder.onnx"}', False)
@@ -245,85 +244,28 @@ def test_a_key_may_be_saved_by_any_editor_and_is_never_replaced(encoding):
         keys.make(Path("a.b"))
 
 
-CAMERA = """
-import sys, time
-import pipeline
-from pipeline.context import Feed
-from pipeline.picture import Picture
-from pipeline.stage import Reading, Source
-from tests.support import road
-
-class Camera(Source):
-    gives = ("picture",)
-
-    def probe(self):
-        return Feed(live=True)
-
-    def read(self):
-        picture, began = Picture.from_rgb(road.scene(2.0)), time.monotonic()
-        for frame in range(10_000):
-            time.sleep(0.1)
-            now = time.monotonic()
-            packet = pipeline.Packet(camera="road", frame=frame, seconds=now - began, size=picture.size)
-            yield Reading(packet.replace(picture=picture), now)
-
-class Note(pipeline.Stage):
-    def process(self, packet):
-        with open("seen", "a") as file:
-            print(time.monotonic(), len(packet.detections), "torch" in sys.modules, file=file)
-        return packet
-"""
-
-
 def test_across_hosts_a_cut_link_or_a_killed_worker_is_a_gap_that_ends_by_itself(options, model, monkeypatch):
     if not namespaces.possible():
         pytest.skip("network namespaces need root, and ip on the PATH")
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
-    Path("camera.py").write_text(CAMERA)
-    detector = {"detector": {"model": "finder.onnx", "place": f"tcp://{namespaces.FAR}:5600"} | options}
-    stages = ["camera.py:Camera", "preprocess", detector, "camera.py:Note"]
-    Path("edge.yaml").write_text(json.dumps({"cameras": {"road": {"source": "made"}}, "stages": stages}))
-    (seen := Path("seen")).touch()
-
-    def resumes():
-        size = seen.stat().st_size
-        wait_for(lambda: seen.stat().st_size > size + 100 or edge.poll() is not None)
-        assert edge.poll() is None, Path("edge.log").read_text()
-
-    def start():
-        command = hosts.command(
-            namespaces.NEAR, sys.executable, "-m", "pipeline", "run", "edge.yaml", "--json"
-        )
-        with Path("edge.log").open("w") as log:
-            return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log)
-
-    def gaps():
-        edge.terminate()
-        summary = json.loads(edge.communicate(timeout=60)[0])
-        assert edge.returncode == 0
-        return " ".join(gap["cause"] for gap in summary["cameras"]["road"]["gaps"])
-
+    options |= {"model": "finder.onnx"}
     with namespaces.Hosts() as hosts:
-        worker, edge = workers.in_process(hosts, namespaces.FAR, model), start()
-        resumes()
+        worker, edge = workers.in_process(hosts, namespaces.FAR, model), Edge(hosts, options)
+        edge.wait_for_a_frame()
         hosts.cut()
-        wait_for(lambda: "does not answer" in Path("edge.log").read_text())
+        edge.wait_for_words("does not answer")
         hosts.mend()
-        resumes()
+        edge.wait_for_a_frame()
         worker.kill()
-        wait_for(
-            lambda: any(
-                w in Path("edge.log").read_text().rpartition("does not answer")[2]
-                for w in ("closed", "reached")
-            )
+        time.sleep(1)
+        cut, killed = edge.stop()
+        assert "does not answer" in cut and (
+            "closed the connection" in killed or "cannot be reached" in killed
         )
-        assert "does not answer" in gaps()
 
-        edge = start()  # while the worker is down
-        wait_for(lambda: "the run waits for it" in Path("edge.log").read_text())
-        wait_for(lambda: Path("edge.log").read_text().count("cannot be reached") > 1)
+        edge = Edge(hosts, options)  # while the worker is down
+        edge.wait_for_words("cannot be reached", times=2)
         workers.in_process(hosts, namespaces.FAR, model)
-        resumes()
-        assert "cannot be reached" in gaps()
-    rows = [line.split() for line in seen.read_text().splitlines()]
-    assert {(found != "0", torch) for _, found, torch in rows} == {(True, "False")}
+        edge.wait_for_a_frame()
+        assert len(edge.stop()) == 1
+    assert {(found > 0, torch) for _, found, torch in edge.seen()} == {(True, False)}
