@@ -12,7 +12,7 @@ import numpy as np
 
 from models.model import Size
 from nodes.decode.looks import FEWEST, HEIGHT, Look, Match, compare, shrunk
-from nodes.decode.view_memory import Memory, drawing_of
+from nodes.decode.view_memory import UNDRAWN, Memory, drawing_of
 from pipeline.config.camera import Camera
 from pipeline.packet import Event, Packet
 
@@ -22,6 +22,7 @@ TOLERANCE = 0.015  # the shift that makes a camera moved, as a share of the pict
 TO_CLEAR, TO_FLAG, TO_DOUBT = 4, 10, 30
 FROZEN_SECONDS = 120.0  # longer than any camera goes without a key frame
 FIRST_LOOKS, RECENT_LOOKS = 30, 120  # that are averaged into the first look, and the recent one
+TRUSTED_LOOKS = 15
 MOST_KEPT, RICH = 6, 14  # looks that are kept, and the landmarks that one needs: more than captions make
 SAVE_LOOKS = 300
 
@@ -67,6 +68,7 @@ class Stillness:
 
 class ViewWatch:
     def __init__(self, file: Path) -> None:
+        cv2.setNumThreads(1)  # a decoder's process would otherwise start a thread for each core
         self._file, self._memory = file, Memory.read(file)
         self._stillness = Stillness(self._memory.event.get("cause") == FROZEN.cause)
         self._verdicts: collections.deque[tuple[float, Verdict]] = collections.deque(maxlen=TO_DOUBT)
@@ -94,14 +96,18 @@ class ViewWatch:
         if since is None and self._untold:
             since = seconds
         self._untold = False
-        if since is not None or self._looks % SAVE_LOOKS == 0 or self._looks in (3, FIRST_LOOKS):
+        if (
+            since is not None
+            or self._looks % SAVE_LOOKS == 0
+            or self._looks in (3, TRUSTED_LOOKS, FIRST_LOOKS)
+        ):
             memory.news = since is not None
             memory.write(self._file)
         if since is None:
             return []
         log.warning("camera '%s': its view is %s", camera.name, _in_words(memory.event))
         event = {"type": "view", "seconds": round(since, 3)} | memory.event
-        if self._state == "moved" and not memory.drawing:  # no line can be out of place
+        if self._state == "moved" and memory.drawing.startswith(UNDRAWN):  # no line can be out of place
             memory.looks, memory.count = [], 0
         return [event]
 
@@ -116,6 +122,10 @@ class ViewWatch:
         """If the state changes, since when."""
         look = Look.of(small)
         verdict = self._judge(look, size)
+        # What has gone so soon may be a lorry that stood in the first looks, and not the scene.
+        if self._memory.count < TRUSTED_LOOKS and (verdict is COVERED or verdict is UNKNOWN):
+            self._memory.looks, self._memory.count = [], 0
+            verdict = self._judge(look, size)
         if verdict is CLEAR and self._state == "clear":
             self._learn(look, size)
         if self._stillness.is_frozen(small, seconds) and verdict is CLEAR:

@@ -11,7 +11,9 @@ import numpy as np
 
 from nodes.decode.looks import COLUMNS, HEIGHT, ROWS, WIDTH, Look
 from pipeline.config.camera import Camera
+from pipeline.secrets import redact
 
+UNDRAWN = "undrawn "
 LEAST_LOOKS = 3  # in a mean that is written; one alone would show the outlines of passers-by
 
 log = logging.getLogger("pipeline")
@@ -68,9 +70,9 @@ class Memory:
 
 
 def drawing_of(camera: Camera) -> str:
-    """A digest of where all that is drawn on the picture lies, whatever its names. Empty if nothing is."""
+    """A digest of where all that is drawn on the picture lies, whatever its names; or if nothing is, of the source."""
     outlines = [line.points for line in camera.lines.values()]
     outlines += [*camera.zones.values(), *camera.queues.values(), *camera.ignore]
     outlines += [camera.ground.pixels] if camera.ground else []
     shares = sorted(np.divide(points, camera.size or 1).round(4).tolist() for points in outlines)
-    return f"{zlib.crc32(repr(shares).encode()):08x}" if shares else ""
+    return f"{'' if shares else UNDRAWN}{zlib.crc32(repr(shares or redact(camera.source)).encode()):08x}"

@@ -49,7 +49,7 @@ class Server:
         except zmq.ZMQError as error:
             self._context.destroy(0)
             advice = "give one of this host's IP addresses, or 0.0.0.0, and a free port"
-            raise ConfigError(f"cannot listen on {address} ({zmq.strerror(error.errno)}): {advice}") from None
+            raise ConfigError(f"cannot listen on {address} ({zmq.strerror(error.errno or 0)}): {advice}") from None
         self.address = socket.getsockopt_string(zmq.LAST_ENDPOINT)
         self._served: dict[tuple[Job, str], Served] = {}
         self._describer = ThreadPoolExecutor(1, "pipeline describer")
@@ -82,7 +82,7 @@ class Server:
             self._context.destroy(0)
 
     def _receive(self, sender: zmq.Frame, *parts: zmq.Frame) -> None:
-        key = str(parts[0].get("User-Id"))  # type: ignore[arg-type]
+        key = str(parts[0].get("User-Id"))
         if not (name := self._guests.name_of(key)):  # it was struck off after it connected
             return
         if len(parts) != 2 or len(parts[0]) > 8:

@@ -53,8 +53,8 @@ def told(events):
     ],
 )
 def test_a_fault_is_told_once_from_when_it_began_and_so_is_its_end(mishap, state, cause):
-    events = m.watched(film((6,), (31, mishap), (5,)), FILE)
-    assert told(events) == [(state, 6), ("clear", 37)]
+    events = m.watched(film((16,), (31, mishap), (5,)), FILE)
+    assert told(events) == [(state, 16), ("clear", 47)]
     assert events[0]["cause"] == cause
     if mishap is BUMP:
         assert events[0]["shift"] == pytest.approx([16, -8], abs=1.5)
@@ -72,7 +72,11 @@ def test_a_fault_is_told_once_from_when_it_began_and_so_is_its_end(mishap, state
     ],
 )
 def test_light_wind_and_lorries_raise_no_alarm(mishap):
-    assert m.watched(film((6,), (33, mishap)), FILE) == []
+    assert m.watched(film((16,), (33, mishap)), FILE) == []
+
+
+def test_a_lorry_that_fills_the_first_looks_does_not_become_the_scene():
+    assert told(m.watched(film((8, m.lorry(1, 60)), (33,), (10, BUMP)), FILE)) == [("moved", 41)]
 
 
 def test_a_bracket_that_sags_too_slowly_for_the_recent_look_is_noticed(monkeypatch):

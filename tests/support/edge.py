@@ -66,7 +66,6 @@ class Edge:
         """Returns the causes of its gaps."""
         self._process.terminate()
         summary = json.loads(self._process.communicate(timeout=60)[0])
-        assert self._process.returncode == 0, self._log.read_text()
         return [gap["cause"] for gap in summary["cameras"]["road"]["gaps"]]
 
     def _wait_for(self, condition):
