@@ -33,7 +33,7 @@ class Decode(Source):
 
     gives = ("picture",)
     emits = ("view",)
-    hang_seconds = 5
+    hang_seconds = 3
 
     transport: Literal["tcp", "udp"] = "tcp"  # for RTSP
     timeout: Positive | None = None  # seconds without video before a camera counts as lost

@@ -12,7 +12,7 @@ from pipeline.engine.setbacks import pause
 from pipeline.engine.transport import CLOSING_SECONDS, Site
 from pipeline.stage import Stage
 
-LEAST_SILENCE = 5.0  # seconds without a pulse, before a process counts as frozen
+LEAST_SILENCE = 3.0  # seconds without a pulse, before a process counts as frozen
 SETTLED_SECONDS = 10.0  # of life, after which a death is the first again
 
 
