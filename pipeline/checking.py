@@ -7,12 +7,16 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from pipeline.batches.previewing import through_first_videos
-from pipeline.config.config import load
+from pipeline.config.config import Config, load
 from pipeline.context import Feed
+from pipeline.engine.inline import Inline
 from pipeline.errors import ConfigError, SourceError
 from pipeline.graph import Graph
-from pipeline.preparation import prepare, source_of
+from pipeline.packet import Packet
+from pipeline.picture import Picture
+from pipeline.preparation import Prepared, prepare, prepare_models, source_of
 from pipeline.runs import ConfigSource
+from pipeline.stage import SharedStage
 
 
 class Checked(NamedTuple):
@@ -50,6 +54,7 @@ def check(
             continue
         checked.feeds[name] = replace(checked.feeds[name], size=picture.size)
         with graph.config.locating():
+            picture = _covered(graph, prepared, name, picture)
             scene = draw_geometry(picture.bgr(), camera.on(picture.size))
         checked.pictures[name] = path = graph.config.out / f"{name}.lines.jpg"
         try:
@@ -58,3 +63,29 @@ def check(
         except OSError as error:
             raise ConfigError(f"cannot write {path}: {error.strerror}") from None
     return checked
+
+
+def covered(config: Config, camera: str, picture: Picture) -> Picture:
+    """A frame of the camera, as the config's `blur` lets it be shown."""
+    if not any(s.type == "blur" and camera in (s.wiring.cameras or [camera]) for s in config.stages):
+        return picture
+    graph = Graph(through_first_videos(config)[0])
+    return _covered(graph, prepare(graph), camera, picture)
+
+
+def _covered(graph: Graph, prepared: Prepared, camera: str, picture: Picture) -> Picture:
+    if (blur := graph.blur(camera)) is None:
+        return picture
+    source, *stages = (node for node in graph.of(camera) if node is blur or node in blur.above(camera))
+    models, shared = prepared.models, [node.index for node in stages if issubclass(node.stage, SharedStage)]
+    if not models.keys() >= set(shared):  # a run leaves these to their own processes
+        models.update(prepare_models(graph, lambda name, count: source_of(graph, name).sample(count))[0])
+    with Inline({node: node.contexts[camera] for node in stages}, [source], [blur], models) as inline:
+        for index in shared:
+            models[index].start()
+            inline.callback(models[index].close)
+        (packet,) = inline.take(
+            [Packet(camera=camera, frame=0, seconds=0, size=picture.size, picture=picture)]
+        )
+    assert packet.picture is not None
+    return packet.picture

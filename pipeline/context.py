@@ -115,6 +115,8 @@ class Context(msgspec.Struct, frozen=True, kw_only=True):
     facts: Facts = Facts()
     # For a sink: the types of event that the stages above give, each with the places that are watched for it.
     emitted: dict[str, list[str]] = {}
+    expected: tuple[str, ...] = ()  # for a sink: the types of event from any of its cameras
+    blurred: bool = False  # a `blur` serves the camera
     feed: Feed = Feed()
     timezone: str | None = None  # the config's
     run: Provenance = Provenance()
@@ -128,6 +130,13 @@ class Context(msgspec.Struct, frozen=True, kw_only=True):
             at = ("cameras", self.camera.name, "start")
             raise ConfigError(f"the start of camera '{self.camera.name}': {error}", at) from None
 
+    def check_events(self, names: Iterable[str]) -> None:
+        """Refuse a sink's `events` that can never come."""
+        for name in names:
+            if name not in self.expected and ANY_EVENT not in self.expected:
+                message = f"no stage above gives '{name}' events; {suggest(name, self.expected)}"
+                raise ConfigError(message, ("events",))
+
     def output(self, suffix: str) -> Path:
         """The path for this stage's file. A live run's results cannot be made again, so it moves older
         ones aside rather than replace them."""
@@ -135,15 +144,6 @@ class Context(msgspec.Struct, frozen=True, kw_only=True):
         if self.feed.live:
             set_aside(path, suffix)
         return path
-
-
-def check_event_types(names: Iterable[str], contexts: Iterable[Context], also: Iterable[str] = ()) -> None:
-    """Refuse a sink's `events` that can never come from any of its cameras."""
-    known = {*also, *(kind for context in contexts for kind in context.emitted)}
-    for name in names:
-        if known.isdisjoint((name, ANY_EVENT)):
-            message = f"no stage above gives '{name}' events; {suggest(name, sorted(known))}"
-            raise ConfigError(message, ("events",))
 
 
 def set_aside(path: Path, suffix: str) -> None:

@@ -23,6 +23,7 @@ GIVERS = {
     "detections": "nms",
     "tracks": "tracker",
 }
+SHOW_PICTURES = ("store", "dashboard")  # if there are any; other sinks say that they need them
 
 
 @dataclass(eq=False)
@@ -75,6 +76,7 @@ class Graph:
                 self.nodes.append(self._add(entry))
         for camera in config.cameras:
             self._check_needs(camera)
+            self._check_blur(camera)
         if negotiate:
             self._pass_asks_up()
             self._pass_facts_down()
@@ -89,6 +91,9 @@ class Graph:
 
     def children(self, node: Node, camera: str) -> list[Node]:
         return [child for child in self.of(camera) if node in child.parents[camera]]
+
+    def blur(self, camera: str) -> Node | None:
+        return next((node for node in self.of(camera) if node.entry.type == "blur"), None)
 
     def counted_lines(self, camera: str) -> list[str]:
         """Without those that only other measures use, which have no count rather than a count of none."""
@@ -178,6 +183,31 @@ class Graph:
                 have -= {"input", "detections", "tracks"}
             given[node] = have | set(node.stage.gives)
 
+    def _check_blur(self, camera: str) -> None:
+        """No picture may get past it."""
+        if (blur := self.blur(camera)) is None:
+            return
+        covered = {node for node in self.of(camera) if blur in node.above(camera)}
+        for node in self.of(camera):
+            node.contexts[camera] = replace(node.contexts[camera], blurred=True)
+            with self.blaming(node.entry):
+                if node.entry.type == "blur" and node is not blur:
+                    raise ConfigError(
+                        f"camera '{camera}' already has '{blur.name}': give that all the 'classes'"
+                    )
+                if node.entry.type == "classify" and node in covered:
+                    raise ConfigError(f"'{node.name}' would see smudged pictures: put '{blur.name}' below it")
+                shows = node.entry.type in SHOW_PICTURES or "picture" in node.stage.needs
+                if not (shows and issubclass(node.stage, Sink)):
+                    continue
+                if node not in covered:
+                    problem = f"'{node.name}' would show camera '{camera}' with nothing hidden"
+                    raise ConfigError(f"{problem}: put it below '{blur.name}', and have it read from there")
+                for other in node.above(camera) - covered - blur.above(camera) - {blur}:
+                    if other.entry.type not in registry.BUILT_IN:  # its picture might win where they join
+                        problem = f"'{other.name}' could pass '{node.name}' a picture with nothing hidden"
+                        raise ConfigError(f"{problem}: put it above or below '{blur.name}', not beside it")
+
     def _pass_asks_up(self) -> None:
         asked: dict[tuple[Node, str], Asks] = {}
         for node in reversed(self.nodes):
@@ -189,15 +219,24 @@ class Graph:
                         asks = [ask for per_camera in below.values() for ask in per_camera]
                     node.contexts[camera] = replace(context, asks=_all_asks(asks))
                     asked[node, camera] = node.instance(camera).ask()
+        for camera in self.config.cameras:  # this is for the source alone, whatever lies between
+            contexts, coded = (
+                self.source(camera).contexts,
+                any(asked[n, camera].coded for n in self.of(camera)),
+            )
+            contexts[camera] = replace(contexts[camera], asks=replace(contexts[camera].asks, coded=coded))
 
     def _pass_facts_down(self) -> None:
         told: dict[tuple[Node, str], Facts] = {}
         for node in self.nodes:
             with self.blaming(node.entry):
+                emitted = {c: node.emitted(c) for c in node.contexts if issubclass(node.stage, Sink)}
+                expected = tuple(sorted({kind for kinds in emitted.values() for kind in kinds}))
                 for camera, context in node.contexts.items():
                     facts = _all_facts([told[parent, camera] for parent in node.parents[camera]])
-                    emitted = node.emitted(camera) if issubclass(node.stage, Sink) else {}
-                    node.contexts[camera] = replace(context, facts=facts, emitted=emitted)
+                    node.contexts[camera] = replace(
+                        context, facts=facts, emitted=emitted.get(camera, {}), expected=expected
+                    )
                 for camera in node.contexts:
                     told[node, camera] = node.instance(camera).tell()
 
@@ -223,7 +262,8 @@ def _all_asks(asks: Sequence[Asks]) -> Asks:
     if len(inputs) > 1:
         raise ConfigError("the detectors below want different inputs: give each a 'preprocess' of its own")
     wanted, rate = inputs.pop() if inputs else (None, None)
-    return Asks(wanted, rate, tracking=any(ask.tracking for ask in asks))
+    hide = tuple(sorted({name for ask in asks for name in ask.hide}))
+    return Asks(wanted, rate, tracking=any(ask.tracking for ask in asks), hide=hide)
 
 
 def _all_facts(facts: Sequence[Facts]) -> Facts:

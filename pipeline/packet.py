@@ -23,7 +23,10 @@ class Sighting(msgspec.Struct, frozen=True, array_like=True):
 class Coded(msgspec.Struct, frozen=True, array_like=True):
     """A piece of the camera's compressed video."""
 
-    data: bytes
+    data: bytes  # in Annex B form; a key frame's begins with the parameter sets
+    stamp: float  # when it is shown, by the stream's own clock
+    shown: float  # the stamp of the frame that it first travelled with
+    codec: str = ""  # only a key frame names it
 
 
 class Packet(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, eq=False):

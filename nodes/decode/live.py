@@ -41,6 +41,7 @@ class Receiver(threading.Thread):
         super().__init__(name="pipeline receiver", daemon=True)
         self._connect, self._timeout, self._threads = connect, timeout, threads
         self.items: queue.SimpleQueue[Decoder | Arrival | Exception] = queue.SimpleQueue()
+        self.coded = False  # the compressed video is wanted too
         self.newest_key = 0.0  # when the latest key frame arrived
         self._stopped = threading.Event()
 
@@ -72,7 +73,7 @@ class Receiver(threading.Thread):
                 raise NotLive(
                     "it is a recording, but was taken for a camera as it did not answer at first: run again"
                 )
-            self.items.put(Decoder(stream, self._threads))
+            self.items.put(Decoder(stream, self._threads, self.coded))
             latest = time.monotonic()
             for packet in container.demux():
                 now = time.monotonic()
@@ -99,6 +100,7 @@ class Live:
         decoder: Decoder | None = None
         lost = False
         receiver = self._receiver()
+        receiver.coded = timeline.coded
         receiver.start()
         try:
             while True:
@@ -134,7 +136,7 @@ class Live:
                             log.warning("camera '%s' is connected", self._name)
                             tally.reconnects += timeline.frame > 0
                             lost, tally.outage = False, ""
-                        yield from timeline.add(picture, stamp, item.at)
+                        yield from timeline.add(picture, stamp, item.at, coded=decoder.coded(stamp))
                 yield None
         finally:
             receiver.stop()

@@ -91,7 +91,7 @@ class Recording:
 
     def read(self, timeline: Timeline, tally: Tally) -> Iterator[Reading]:
         with self._opened() as (container, stream):
-            decoder = Decoder(stream, self._threads)
+            decoder = Decoder(stream, self._threads, timeline.coded)
             timeline.step = 1 / decoder.rate if 0 < decoder.rate <= 240 else timeline.step
             reached = 0.0
             failure = ""
@@ -122,7 +122,9 @@ class Recording:
                         continue
                     if stamp is not None and until is not None and stamp > until - 1e-6:
                         return
-                    yield from timeline.add(picture, stamp, damaged=decoder.troubled > 0)
+                    yield from timeline.add(
+                        picture, stamp, damaged=decoder.troubled > 0, coded=decoder.coded(stamp)
+                    )
                 tally.damage = _damage(decoder.faults, timeline.damaged_seconds)
                 if packet is None:
                     break

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from models.model import Size
 from pipeline.config.camera import Camera
-from pipeline.packet import Event, Packet, gap
+from pipeline.packet import Coded, Event, Packet, gap
 from pipeline.picture import Picture
 from pipeline.stage import Reading, Tally
 
@@ -37,7 +37,12 @@ class Timeline:
         return 0.0 if self.seconds is None else self.seconds + self.step
 
     def add(
-        self, picture: Picture, stamp: float | None, arrived: float | None = None, damaged: bool = False
+        self,
+        picture: Picture,
+        stamp: float | None,
+        arrived: float | None = None,
+        damaged: bool = False,
+        coded: tuple[Coded, ...] = (),
     ) -> Iterator[Reading]:
         """The frame, after a closing packet if time was lost. If `damaged`, any missing frame is a gap."""
         previous, lost_from = self.seconds, self.end
@@ -59,7 +64,7 @@ class Timeline:
         self._size = self._size or picture.size
         self.seconds, self.arrived = seconds, arrived
         picture = picture if picture.size == self._size else replace(picture, size=self._size)
-        yield Reading(self._packet(self.frame, picture=picture, events=events), arrived)
+        yield Reading(self._packet(self.frame, picture=picture, events=events, coded=coded), arrived)
         self.frame += 1
         self._tally.seconds = self.end - self._unobserved
         self._tally.guessed_rate = (

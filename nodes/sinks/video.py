@@ -2,19 +2,15 @@
 
 import collections
 from fractions import Fraction
-from typing import Annotated
 
 import av
 import cv2
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
-from pydantic import Field
 
+from nodes.sinks.encoding import TICKS, Quality, set_up
 from pipeline.annotating import Annotator
 from pipeline.packet import Packet
 from pipeline.stage import Sink
-
-TICKS = 90_000  # a second
-BT709 = 1  # FFmpeg's number for its matrix, primaries and transfer curve alike
 
 
 class Video(Sink):
@@ -23,7 +19,7 @@ class Video(Sink):
     needs = ("picture", "events")
     suffix = ".mp4"
 
-    crf: Annotated[int, Field(ge=1, le=51)] = 23  # x264's quality; lower is better and larger
+    crf: Quality = 23
 
     def start(self) -> None:
         assert self.camera.size is not None
@@ -32,12 +28,8 @@ class Video(Sink):
         self._file = av.open(str(self.context.output(self.suffix)), "w", options={"movflags": flags})
         options = {"preset": "superfast", "crf": str(self.crf), "g": "50", "bf": "0"}
         self._stream = self._file.add_stream("libx264", options=options)
-        codec = self._stream.codec_context
-        codec.width, codec.height = (side + side % 2 for side in self.camera.size)  # 4:2:0 needs even sides
-        codec.pix_fmt = "yuv420p"
-        codec.time_base = self._stream.time_base = Fraction(1, TICKS)
-        codec.colorspace = codec.color_primaries = codec.color_trc = BT709
-        codec.thread_count = max(1, self.context.cpus // (2 * self.context.cameras))
+        set_up(self._stream.codec_context, self.context)
+        self._stream.time_base = Fraction(1, TICKS)
         self._reformatter = VideoReformatter()
         self._writable = True
         self._pts = -1

@@ -108,7 +108,9 @@ def source_for(node: Node, context: Context, address: str, feed: Feed) -> Source
         context.camera.start if "%" in (context.camera.start or "") else None
     )  # a time is the first file's alone
     camera = context.camera.model_copy(update={"source": address, "start": start})
-    source.context = replace(context, camera=camera, feed=feed, cpus=1)
+    source.context = replace(
+        context, camera=camera, feed=feed, cpus=1, asks=replace(context.asks, coded=False)
+    )
     return source
 
 

@@ -5,6 +5,7 @@ import hashlib
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from pipeline.config.config import Config, StageEntry, Wiring
 from pipeline.errors import ConfigError
@@ -59,7 +60,7 @@ def halves_of(graph: Graph, camera: str) -> Halves:
     for node in tail:
         read = [parent for parent in node.parents[camera] if parent in head]
         with graph.blaming(node.entry):
-            if "picture" in node.stage.needs:
+            if "picture" in node.stage.needs and node is not graph.blur(camera):
                 raise ConfigError(f"in a batch, '{node.name}' has no pictures: put it above 'nms'")
             if read and set(read) != set(cut):
                 raise ConfigError(
@@ -97,6 +98,13 @@ def _describe(nodes: list[Node], camera: str) -> list[object]:
         code = fingerprint([context.folder / file]) if (context.folder / file).is_file() else ""
         parents = [parent.name for parent in node.parents[camera]]
         described.append(
-            (node.entry.type, node.instance(camera).identity(), code, parents, context.asks, context.facts)
+            (
+                node.entry.type,
+                node.instance(camera).identity(),
+                code,
+                parents,
+                replace(context.asks, coded=False),
+                context.facts,
+            )
         )
     return described

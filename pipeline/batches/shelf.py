@@ -25,9 +25,9 @@ class Shelf:
         store, keys = store_of(graph, camera), graph.config.cameras[camera]
         assert store is not None
         self._audit = store.entry.options.get("audit", "auto").replace("auto", "all")
-        self._slicing = digest(
-            {name: line.points for name, line in keys.lines.items()}, keys.size, keys.fps, self._audit
-        )
+        lines, blur = {name: line.points for name, line in keys.lines.items()}, graph.blur(camera)
+        hidden = [blur.instance(camera).identity(), halves.detection] if blur else []
+        self._slicing = digest(lines, keys.size, keys.fps, self._audit, *hidden)
 
     def missing(self, file: File, part: Part) -> Unit | None:
         """The work that is left to do on a part."""

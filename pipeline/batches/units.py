@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from pipeline.batches.files import source_for
 from pipeline.batches.halves import halves_of
 from pipeline.config.config import Config
-from pipeline.context import Feed
+from pipeline.context import TO_HIDE, Feed
 from pipeline.engine import messages
 from pipeline.engine.inline import Inline
 from pipeline.errors import PipelineError
@@ -101,15 +101,23 @@ class Detecting:
         contexts = {node: replace(node.contexts[unit.camera], feed=unit.feed) for node in stages}
         strips: list[Strip] = []
         chunks, waiting, frames, lost, latest = list[bytes](), list[Packet](), 0, 0.0, None
+        # The pictures are made here, so `blur` is run here too, wherever it stands.
+        blur = self._graph.blur(unit.camera)
         with Inline(contexts, [first], cut, self._models) as inline:
+            hiding = None
+            if blur and blur not in stages:
+                context = replace(blur.contexts[unit.camera], feed=unit.feed)
+                hiding = inline.enter_context(Inline({blur: context}, blur.parents[unit.camera], [blur], {}))
             inline.callback(source.close)
             source.start()
             packets = (reading.packet for reading in source.read() if reading is not None)
             while some := list(itertools.islice(packets, self._at_once)):
                 if self.stopping.is_set():
                     raise PipelineError("it was stopped")
-                for packet in some:
+                found = inline.take(some) if unit.detects or blur else some
+                for packet in hiding.take(found) if hiding else found if blur else some:
                     strips += slicer.add(packet)
+                for packet in some:
                     frames += not packet.closing
                     lost += sum(
                         event["until"] - event["seconds"] for event in packet.events if event["type"] == "gap"
@@ -117,7 +125,7 @@ class Detecting:
                 advance(some[-1].seconds - (latest.seconds if latest else 0))
                 latest = some[-1]
                 if unit.detects:
-                    waiting += (packet.replace(picture=None, input=None) for packet in inline.take(some))
+                    waiting += map(_without_pixels, found)
                     if len(waiting) >= FRAMES_A_CHUNK:
                         chunks, waiting = [*chunks, zlib.compress(messages.encode(waiting), 1)], []
         chunks.append(zlib.compress(messages.encode(waiting), 1))
@@ -126,3 +134,8 @@ class Detecting:
             msgspec.msgpack.encode(detected) if unit.detects else None,
             msgspec.msgpack.encode(strips + slicer.cut()) if unit.audit != "none" else None,
         )
+
+
+def _without_pixels(packet: Packet) -> Packet:
+    extras = {key: value for key, value in packet.extras.items() if not key.startswith(TO_HIDE)}
+    return packet.replace(picture=None, input=None, extras=extras)

@@ -25,6 +25,7 @@ import pipeline
 from nodes.sinks.messages import courier, spool
 from nodes.sinks.messages.messenger import Message
 from nodes.sinks.store import spans
+from pipeline import keys
 from pipeline.config.config import load
 from pipeline.context import Feed
 from pipeline.graph import Graph
@@ -426,6 +427,26 @@ def test_zmq_numbers_each_topic_so_that_a_loss_shows(transport, no_leaks):
         while heard[-1].get("online", True):
             heard.append(json.loads(listener.recv_multipart()[1]))
     assert [(m["track"], m["number"]) for m in heard if m["type"] != "heartbeat"] == [(2, 3), (3, 4)]
+
+
+def test_with_keys_zmq_tells_only_listed_subscribers(caplog):
+    Path("allowed").mkdir()
+    for stem in ("ours", "allowed/listed", "unlisted"):
+        keys.make(Path(stem))
+    bind = f"tcp://127.0.0.1:{free_port()}"
+    with running("zmq", bind=bind, key="ours.secret", allow="allowed", heartbeat=0.5):
+        context = zmq.Context()
+        plain, unlisted, listed = listeners = [context.socket(zmq.SUB) for _ in range(3)]
+        for listener, stem in ((unlisted, "unlisted"), (listed, "allowed/listed")):
+            listener.curve_serverkey = keys.read(Path("ours.public"), "public")
+            listener.curve_secretkey = keys.read(Path(f"{stem}.secret"), "secret")
+            listener.curve_publickey = keys.read(Path(f"{stem}.public"), "public")
+        for listener in listeners:
+            listener.subscribe("")
+            listener.connect(bind)
+        wait_for(lambda: "refused a key" in caplog.text)
+        assert listed.poll(20_000) and not (plain.poll(100) or unlisted.poll(0))
+        context.destroy(0)
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from pydantic import Field
 from nodes.sinks.messages.timing import CameraTime, iso
 from nodes.sinks.messages.totals import TABLES, Totals
 from pipeline.config.camera import Names
-from pipeline.context import Facts, check_event_types
+from pipeline.context import Facts
 from pipeline.errors import ConfigError
 from pipeline.packet import Event, Packet
 from pipeline.stage import Service
@@ -81,12 +81,11 @@ class Messenger(Service):
         return self.sender or f"{socket.gethostname()}-{self.context.out.resolve().name}"
 
     def tell(self) -> Facts:
-        contexts = self.contexts.values()
         if not isinstance(self.events, str):
-            check_event_types(self.events, contexts, also=["clock"])
+            self.context.check_events(name for name in self.events if name != "clock")
         if self.totals and 3600 % self.totals:
             raise ConfigError("'totals' must be seconds that divide an hour, such as 60 or 900", ("totals",))
-        if self.totals and not any(kind in context.emitted for context in contexts for kind in TABLES):
+        if self.totals and TABLES.keys().isdisjoint(self.context.expected):
             raise ConfigError("there is nothing to add up: put 'count' above it", ("totals",))
         return self.context.facts
 

@@ -6,17 +6,20 @@ import ipaddress
 import os
 import re
 import socket
+import threading
 from pathlib import Path
 from typing import Any
 
 import zmq
 
+from nodes.remote.guests import Guests, listed
 from nodes.sinks.messages.messenger import HEARTBEAT, Message, Messenger
+from pipeline import keys
 from pipeline.context import Facts
 from pipeline.errors import ConfigError, PipelineError
 
 MOST_QUEUED = 10_000  # messages for each subscriber; a slower one loses some, and its numbers show it
-LINGER_MS = 500
+LINGER_MS, HANDSHAKE_MS = 500, 5000
 LONGEST_SUBSCRIPTION = 4096  # bytes
 _TCP = re.compile(r"tcp://\[?(.+?)\]?:(\d{1,5})")
 
@@ -25,9 +28,17 @@ class Zmq(Messenger):
     """Publishes two frames for each message: CAMERA/TYPE or "heartbeat", and the JSON."""
 
     bind: str = "tcp://127.0.0.1:5556"
+    key: Path | None = None  # this host's .secret file
+    allow: Path | None = None  # a folder of the subscribers' .public files
 
     def tell(self) -> Facts:
         self._endpoint()
+        if (self.key is None) != (self.allow is None):
+            raise ConfigError("'key' and 'allow' go together", ("key" if self.key else "allow",))
+        if self.key and self.allow:
+            keys.read(self._file(self.key), "secret")
+            if not listed(self._file(self.allow)):
+                raise ConfigError("'allow' should be a folder with each subscriber's .public key", ("allow",))
         return super().tell()
 
     def connect(self) -> None:
@@ -39,10 +50,18 @@ class Zmq(Messenger):
         self._socket = self._zmq.socket(zmq.PUB)
         self._socket.sndhwm, self._socket.linger = MOST_QUEUED, LINGER_MS
         self._socket.maxmsgsize, self._socket.ipv6 = LONGEST_SUBSCRIPTION, endpoint.startswith("tcp://[")
+        if self.key and self.allow:
+            secret, guests = (
+                keys.read(self._file(self.key), "secret"),
+                Guests(self._zmq, self._file(self.allow)),
+            )
+            self._socket.curve_secretkey, self._socket.curve_server = secret, True
+            self._socket.zap_domain, self._socket.handshake_ivl = b"pipeline", HANDSHAKE_MS
+            threading.Thread(target=_admit, args=[guests], name="zmq doorkeeper", daemon=True).start()
         try:
             self._socket.bind(endpoint)
         except zmq.ZMQError as error:
-            self._zmq.destroy(0)
+            self._unbind()
             raise PipelineError(
                 f"cannot bind {endpoint}: {os.strerror(error.errno)}; choose another 'bind'"
             ) from None
@@ -61,11 +80,18 @@ class Zmq(Messenger):
 
     def disconnect(self, last_beat: Message) -> None:
         self.send([last_beat])
-        self._zmq.destroy(LINGER_MS)
+        self._unbind()
+
+    def _unbind(self) -> None:
+        self._socket.close()
+        self._zmq.term()
+
+    def _file(self, path: Path) -> Path:
+        return (self.context.folder / path.expanduser()).absolute()
 
     def _endpoint(self) -> str:
         if self.bind.startswith("ipc://"):
-            path = (self.context.folder / Path(self.bind.removeprefix("ipc://")).expanduser()).absolute()
+            path = self._file(Path(self.bind.removeprefix("ipc://")))
             if len(bytes(path)) > zmq.IPC_PATH_MAX_LEN:
                 raise ConfigError(
                     f"an ipc path holds {zmq.IPC_PATH_MAX_LEN} bytes, fewer than {path}", ("bind",)
@@ -75,12 +101,19 @@ class Zmq(Messenger):
             raise ConfigError("'bind' should be like tcp://127.0.0.1:5556 or ipc://events.sock", ("bind",))
         host = "127.0.0.1" if match[1] == "localhost" else match[1]
         with contextlib.suppress(ValueError):
-            if ipaddress.ip_address(host).is_loopback:
+            if self.key or ipaddress.ip_address(host).is_loopback:
                 return self.bind.replace("localhost", host)
         raise ConfigError(
-            "anyone who could reach that address could read the messages: bind 127.0.0.1, or use 'mqtt'",
+            "anyone who could reach that address could read the messages: give a 'key' and an 'allow' folder",
             ("bind",),
         )
+
+
+def _admit(guests: Guests) -> None:
+    with guests.socket, contextlib.suppress(zmq.ContextTerminated):
+        guests.socket.linger = 0
+        while True:
+            guests.answer()
 
 
 def _check_free(path: Path) -> None:

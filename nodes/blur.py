@@ -1,0 +1,115 @@
+"""The `blur` stage."""
+
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+from msgspec.structs import replace
+
+from models import nms
+from pipeline.config.camera import Names, Share
+from pipeline.context import TO_HIDE, Asks, Facts
+from pipeline.detections import WALKERS
+from pipeline.errors import ConfigError
+from pipeline.packet import Event, Packet
+from pipeline.picture import Picture, Pixels
+from pipeline.stage import Stage
+
+PEOPLE = (*sorted(WALKERS), "bicycle", "motorcycle")  # a rider is often boxed only as the cycle
+CELLS = 4  # all that is left along a box's long side
+SAME = 0.6  # the overlap above which one box's margin covers another
+HOLD_SECONDS = 0.5  # for which an object that is missed stays hidden
+GROWTH = 0.5  # of its margin meanwhile, as it may move: shares of its long side a second
+GREY = 128
+
+
+class Blur(Stage):
+    """Smudges every box that might be one of the `classes`, however weak, in the picture that it passes on."""
+
+    needs = ("picture", "candidates")
+
+    classes: Names | None = None  # default: people and cycles
+    margin: Share = 0.15  # around each box, as a share of its long side
+
+    def ask(self) -> Asks:
+        return replace(self.context.asks, tracking=True, hide=self._wanted())
+
+    def tell(self) -> Facts:
+        facts = self.context.facts
+        advice = "; to be hidden, a class must be among the detector's 'classes'"
+        try:
+            for name in self.classes or ():
+                facts.find(name)
+        except ConfigError as error:
+            raise ConfigError(f"{error}{advice}", ("classes",)) from None
+        if not self.classes and WALKERS.isdisjoint(name.lower() for name in facts.classes):
+            raise ConfigError(f"no people are detected{advice}: add 'person' there, or give blur's 'classes'")
+        return facts
+
+    def warm_up(self) -> None:
+        _distinct(np.zeros((1, 4), np.float32))
+
+    def start(self) -> None:
+        self.finish()
+
+    def process(self, packet: Packet) -> Packet:
+        if packet.picture is None:
+            return packet
+        if packet.detected:
+            self._shown = _smudged(packet.picture, self._boxes(packet))
+        # Nothing is known of a frame that was not detected on, so the last that was stands in for it.
+        shown = self._shown or _blank(packet.picture)
+        found = packet.detections
+        return packet.replace(
+            picture=replace(shown, planes=Pixels(shown.planes.arrays)),
+            coded=(),
+            detections=found if self.context.asks.tracking else self.context.facts.reportable(found),
+            extras={key: value for key, value in packet.extras.items() if not key.startswith(TO_HIDE)},
+        )
+
+    def finish(self) -> Iterable[Event]:
+        self._shown: Picture | None = None
+        self._held, self._seen = np.empty((0, 4), np.float32), np.empty(0)
+        return ()
+
+    def _wanted(self) -> tuple[str, ...]:
+        return tuple(name.lower() for name in self.classes or PEOPLE)
+
+    def _boxes(self, packet: Packet) -> np.ndarray:
+        found, wanted = packet.detections, self._wanted()
+        chosen = found[np.array([name.lower() in wanted for name in found.names], bool)[found.classes]]
+        noted = [boxes for key, boxes in packet.extras.items() if key.startswith(TO_HIDE)]
+        new = np.concatenate([chosen.boxes[np.argsort(-chosen.scores)], *noted])
+        new = new[np.isfinite(new).all(axis=1)]
+        recent = self._seen > packet.seconds - HOLD_SECONDS
+        boxes = np.concatenate([new, self._held[recent]])
+        seen = np.concatenate([np.full(len(new), packet.seconds), self._seen[recent]])
+        kept = _distinct(boxes)
+        self._held, self._seen = boxes, seen = boxes[kept], seen[kept]
+        margins = (boxes[:, 2:] - boxes[:, :2]).max(axis=1) * (self.margin + GROWTH * (packet.seconds - seen))
+        return boxes + margins[:, None] * (-1, -1, 1, 1)
+
+
+def _distinct(boxes: np.ndarray) -> np.ndarray:
+    """The rows that no earlier one stands for."""
+    return nms.greedy(boxes, np.ones(len(boxes), np.float32), np.zeros(len(boxes), np.int32), SAME, False)
+
+
+def _smudged(picture: Picture, boxes: np.ndarray) -> Picture:
+    planes = [plane.copy() for plane in picture.planes.arrays]
+    shares = (boxes / (picture.size * 2)).clip(0, 1)
+    for plane in planes:
+        scaled = shares * (plane.shape[::-1] * 2)
+        for left, top, right, bottom in (
+            np.hstack([np.floor(scaled[:, :2]), np.ceil(scaled[:, 2:])]).astype(int).tolist()
+        ):
+            width, height = right - left, bottom - top
+            if width > 0 and height > 0:
+                cells = [max(1, round(CELLS * side / max(width, height))) for side in (width, height)]
+                coarse = cv2.resize(plane[top:bottom, left:right], cells, interpolation=cv2.INTER_AREA)
+                plane[top:bottom, left:right] = cv2.resize(coarse, (width, height))
+    return replace(picture, planes=Pixels(planes))
+
+
+def _blank(picture: Picture) -> Picture:
+    return replace(picture, planes=Pixels([np.full_like(plane, GREY) for plane in picture.planes.arrays]))

@@ -1,0 +1,42 @@
+"""Makes compressed video of pictures, where the camera's own cannot be used."""
+
+import math
+
+import av
+import cv2
+import numpy as np
+from av.video.frame import PictureType
+
+from nodes.sinks import encoding
+from nodes.sinks.clips.ring import Piece
+from pipeline.context import Context
+from pipeline.picture import Picture
+
+KEY_SECONDS = 2.0
+MATRICES = {"bt709": 1, "bt601": 6, "bt2020": 9}  # FFmpeg's AVColorSpace
+LIMITED_RANGE, FULL_RANGE = 1, 2
+
+
+class Encoder:
+    """It holds no frame back, and takes the planes as they are."""
+
+    def __init__(self, context: Context, crf: int, first: Picture) -> None:
+        self._codec = codec = av.CodecContext.create("libx264", "w")
+        assert isinstance(codec, av.VideoCodecContext)
+        encoding.set_up(codec, context)
+        codec.colorspace = MATRICES[first.matrix]
+        codec.color_range = FULL_RANGE if first.full_range else LIMITED_RANGE
+        codec.options = {"preset": "superfast", "tune": "zerolatency", "crf": str(crf), "forced-idr": "1"}
+        self._size = codec.width, codec.height
+        self._pts, self._keyed = -1, -math.inf
+
+    def encode(self, picture: Picture, seconds: float) -> list[Piece]:
+        frame = av.VideoFrame(*self._size, "yuv420p")
+        for ours, theirs in zip(picture.planes.arrays, frame.planes, strict=True):
+            shape, strides = (theirs.height, theirs.width), (theirs.line_size, 1)
+            pixels: np.ndarray = np.ndarray(shape, np.uint8, memoryview(theirs), strides=strides)
+            pixels[:] = ours if ours.shape == shape else cv2.resize(ours, shape[::-1])
+        frame.pts = self._pts = max(self._pts + 1, round(seconds * encoding.TICKS))
+        if seconds >= self._keyed + KEY_SECONDS:
+            frame.pict_type, self._keyed = PictureType.I, seconds
+        return [Piece(bytes(made), seconds, "h264" * made.is_keyframe) for made in self._codec.encode(frame)]
