@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import logging
 import socket
 import sys
 import tempfile
@@ -119,5 +120,6 @@ def reconnects(folder, wanted=1000):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("case", choices=["tracks", "reconnects"])
+    logging.disable(logging.WARNING)
     with tempfile.TemporaryDirectory() as scratch:
         {"tracks": tracks, "reconnects": reconnects}[parser.parse_args().case](Path(scratch))

@@ -79,12 +79,13 @@ class Receiver(threading.Thread):
                 now = time.monotonic()
                 if self._stopped.is_set():
                     return
+                # Audio goes on without video; or FFmpeg, at its own time-out, gives the frame that it held back.
+                if now - latest >= self._timeout:
+                    raise SourceError(cause_of(TimeoutError()))
                 if packet.size and packet.stream_index == stream.index:
                     latest = now
                     self.items.put(Arrival(packet, now))
                     self.newest_key = now if packet.is_keyframe else self.newest_key
-                elif now - latest > self._timeout:  # audio goes on without video
-                    raise SourceError(cause_of(TimeoutError()))
 
 
 class NotLive(SourceError):

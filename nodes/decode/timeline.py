@@ -1,5 +1,6 @@
 """Numbers a camera's frames and gives each its media time, which only ever rises."""
 
+import math
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from pipeline.stage import Reading, Tally
 GUESSED_RATE = 25.0
 GAP_SECONDS = 2.0  # a step longer than this, and than ten usual ones, was not observed
 JUMP_SECONDS = 5.0  # on a live camera, stamps this far ahead of the frames' arrival have jumped
+MOST_DRIFT = 0.01  # of a camera's clock from ours
 
 
 class Timeline:
@@ -26,6 +28,9 @@ class Timeline:
         self._stamp: float | None = None  # the latest frame's own
         self._offset: float | None = None  # from stamps to seconds
         self.arrived: float | None = None
+        # When a live camera's second 0 would have arrived, going by its promptest frames. The latest one may have been
+        # held back, as FFmpeg's parsers hold a frame until the next begins.
+        self._zero = math.inf
         self.origin: float | None = None  # the stamp that is second 0, if not the first frame's
         self._unstamped = 0
         self._unobserved = self.damaged_seconds = 0.0
@@ -63,6 +68,8 @@ class Timeline:
         # Later pictures are stretched to the first one's size, as in a player's window, so lines stay put.
         self._size = self._size or picture.size
         self.seconds, self.arrived = seconds, arrived
+        if arrived is not None:
+            self._zero = min(self._zero + MOST_DRIFT * min(step, GAP_SECONDS), arrived - seconds)
         picture = picture if picture.size == self._size else replace(picture, size=self._size)
         yield Reading(self._packet(self.frame, picture=picture, events=events, coded=coded), arrived)
         self.frame += 1
@@ -80,14 +87,14 @@ class Timeline:
         if not self._outage:
             yield from self.close()
         self._outage = cause if self.seconds is None else self._outage or cause
-        self.arrived = self.arrived or since
+        self._zero = since if self.seconds is None else self._zero
         self._stamp = self._offset = None
 
     def open_gap(self, now: float) -> list[Event]:
         """The outage that is still going on, if there is one."""
-        if not self._outage or self.arrived is None:
+        if not self._outage:
             return []
-        return [gap(self.end, max(self.end, (self.seconds or 0) + now - self.arrived), self._outage)]
+        return [gap(self.end, max(self.end, now - self._zero), self._outage)]
 
     def _packet(self, frame: int, **contents: object) -> Packet:
         assert self._size is not None and self.seconds is not None
@@ -98,8 +105,9 @@ class Timeline:
     def _place(self, stamp: float | None, arrived: float | None) -> float:
         latest = self.seconds or 0.0
         waited = None if arrived is None or self.arrived is None else arrived - self.arrived
-        if self._outage and waited is not None:
-            expected = max(self.end, latest + waited)
+        by_clock = None if arrived is None or self._zero == math.inf else arrived - self._zero
+        if self._outage and by_clock is not None:
+            expected = max(self.end, by_clock)
         elif stamp is None and waited is not None and not self._camera.fps and self._unstamped > 2:
             expected = latest + max(waited, 1e-3)  # live, with no stamps at all, as MJPEG over HTTP is
         else:
@@ -112,8 +120,10 @@ class Timeline:
             step = stamp + self._offset - latest
             if -1 < step <= 0:  # jitter; moving the offset for it would make the clock drift
                 return latest + 1e-3
-            if step > 0 and (waited is None or step < waited + JUMP_SECONDS + 2 * self.step):
+            if step > 0 and (by_clock is None or latest + step < by_clock + JUMP_SECONDS + 2 * self.step):
                 return stamp + self._offset
+            if by_clock is not None and by_clock > expected + GAP_SECONDS:  # they began anew after a pause
+                expected = by_clock
         if self.seconds is None and self.origin is not None:
             expected = max(0.0, stamp - self.origin)
         self._offset = expected - stamp

@@ -49,7 +49,9 @@ class Server:
         except zmq.ZMQError as error:
             self._context.destroy(0)
             advice = "give one of this host's IP addresses, or 0.0.0.0, and a free port"
-            raise ConfigError(f"cannot listen on {address} ({zmq.strerror(error.errno or 0)}): {advice}") from None
+            raise ConfigError(
+                f"cannot listen on {address} ({zmq.strerror(error.errno or 0)}): {advice}"
+            ) from None
         self.address = socket.getsockopt_string(zmq.LAST_ENDPOINT)
         self._served: dict[tuple[Job, str], Served] = {}
         self._describer = ThreadPoolExecutor(1, "pipeline describer")

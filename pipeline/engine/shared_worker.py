@@ -11,42 +11,12 @@ from pipeline.engine.host import call
 from pipeline.engine.messages import Parcel
 from pipeline.engine.reading_worker import ReadingWorker
 from pipeline.engine.transport import CLOSING_SECONDS, Site
+from pipeline.engine.turns import Turns
 from pipeline.engine.watch import Hung
 from pipeline.engine.worker import log
 from pipeline.errors import Unavailable
 from pipeline.packet import Packet
 from pipeline.stage import SharedStage, Stage
-
-
-class Turns:
-    """A queue for each camera, served in turn, so that under overload each gets the same number of frames."""
-
-    def __init__(self) -> None:
-        self._queues: dict[str, collections.deque[Parcel]] = {}  # the next one first
-        self._changed = threading.Condition()
-        self._closed = False
-
-    def put(self, parcel: Parcel) -> None:
-        with self._changed:
-            self._queues.setdefault(parcel.packet.camera, collections.deque()).append(parcel)
-            self._changed.notify()
-
-    def take(self, most: int) -> list[Parcel]:
-        """Waits for one parcel, but never for a batch to fill. Nothing, once it is closed."""
-        parcels: list[Parcel] = []
-        with self._changed:
-            self._changed.wait_for(lambda: self._queues or self._closed)
-            while self._queues and len(parcels) < most:
-                waiting = self._queues.pop(camera := next(iter(self._queues)))
-                parcels.append(waiting.popleft())
-                if waiting:
-                    self._queues[camera] = waiting
-        return parcels
-
-    def close(self) -> None:
-        with self._changed:
-            self._closed, self._queues = True, {}
-            self._changed.notify_all()
 
 
 class SharedWorker(ReadingWorker):
@@ -59,7 +29,7 @@ class SharedWorker(ReadingWorker):
     ) -> None:
         super().__init__(site, assignment, stage)
         self._model = prepared
-        self._turns = Turns()
+        self._turns = Turns[Parcel]()
         self._order: dict[str, collections.deque[Parcel]] = collections.defaultdict(collections.deque)
         self._results: dict[int, Packet] = {}  # by sequence
         self._sizes: set[tuple[int, int]] = set()  # of picture, that the model has been given
@@ -78,7 +48,7 @@ class SharedWorker(ReadingWorker):
     def work(self) -> None:
         for parcel in self.parcels():
             self._order[self.camera].append(parcel)
-            self._turns.put(parcel)
+            self._turns.put(self.camera, parcel)
 
     def tidy(self) -> None:
         super().tidy()
@@ -104,7 +74,7 @@ class SharedWorker(ReadingWorker):
         largest = self._model.concurrency().batch
         while True:
             parcels += () if parcels else self._turns.take(largest)
-            if not parcels:
+            if not parcels or self.retired.is_set():
                 return
             results = self._together(parcels)
             while parcels:

@@ -216,3 +216,15 @@ def test_live_time_goes_on_rising_when_stamps_jump_or_wrap(jump):
         for r in timeline.add(picture, 9000 + n / 10 + jump * (n >= 10), arrived=5 + n / 10)
     ]
     assert [reading.packet.seconds for reading in readings] == pytest.approx(np.arange(20) / 10)
+
+
+@pytest.mark.parametrize("after", ["the stamps go on", "the stamps restart", "a reconnect"])
+def test_a_pause_keeps_its_length_though_the_frame_before_it_was_held_back(after):
+    timeline, picture = Timeline(Camera(source="none"), Tally()), pipeline.Picture.from_rgb(road.scene(0))
+    for n in range(10):
+        list(timeline.add(picture, 500 + n / 10, arrived=100 + n / 10 + 7 * (n == 9)))
+    if after == "a reconnect":
+        list(timeline.interrupt("lost", since=100))
+    *_, reading = timeline.add(picture, 508 if after == "the stamps go on" else 0, arrived=108)
+    (gap,) = reading.packet.events
+    assert (gap["seconds"], gap["until"]) == pytest.approx((1, 8), abs=0.01)
