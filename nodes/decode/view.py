@@ -12,7 +12,7 @@ import numpy as np
 
 from models.model import Size
 from nodes.decode.looks import FEWEST, HEIGHT, Look, Match, compare, shrunk
-from nodes.decode.view_memory import UNDRAWN, Memory, drawing_of
+from nodes.decode.view_memory import LEAST_LOOKS, UNDRAWN, Memory, drawing_of
 from pipeline.config.camera import Camera
 from pipeline.packet import Event, Packet
 
@@ -22,7 +22,7 @@ TOLERANCE = 0.015  # the shift that makes a camera moved, as a share of the pict
 TO_CLEAR, TO_FLAG, TO_DOUBT = 4, 10, 30
 FROZEN_SECONDS = 120.0  # longer than any camera goes without a key frame
 FIRST_LOOKS, RECENT_LOOKS = 30, 120  # that are averaged into the first look, and the recent one
-TRUSTED_LOOKS = 15
+TRUSTED_LOOKS = 15  # before which another scene replaces the known one
 MOST_KEPT, RICH = 6, 14  # looks that are kept, and the landmarks that one needs: more than captions make
 SAVE_LOOKS = 300
 
@@ -92,15 +92,13 @@ class ViewWatch:
             if memory.drawing != (drawing := drawing_of(camera)):
                 memory.drawing = drawing
                 self._forget()
+        learnt = memory.count
         since = self._look(shrunk(packet.picture.planes.arrays[0]), packet.size, seconds)
         if since is None and self._untold:
             since = seconds
         self._untold = False
-        if (
-            since is not None
-            or self._looks % SAVE_LOOKS == 0
-            or self._looks in (3, TRUSTED_LOOKS, FIRST_LOOKS)
-        ):
+        grown = memory.count > learnt and memory.count in (LEAST_LOOKS, TRUSTED_LOOKS, FIRST_LOOKS)
+        if since is not None or grown or self._looks % SAVE_LOOKS == 0:
             memory.news = since is not None
             memory.write(self._file)
         if since is None:
@@ -123,9 +121,9 @@ class ViewWatch:
         look = Look.of(small)
         verdict = self._judge(look, size)
         # What has gone so soon may be a lorry that stood in the first looks, and not the scene.
-        if self._memory.count < TRUSTED_LOOKS and (verdict is COVERED or verdict is UNKNOWN):
-            self._memory.looks, self._memory.count = [], 0
-            verdict = self._judge(look, size)
+        young = self._memory.count < TRUSTED_LOOKS and self._state == "clear"
+        if young and (verdict is COVERED or verdict is UNKNOWN) and len(look.landmarks()) >= RICH:
+            self._memory.looks, self._memory.count, verdict = [], 0, CLEAR
         if verdict is CLEAR and self._state == "clear":
             self._learn(look, size)
         if self._stillness.is_frozen(small, seconds) and verdict is CLEAR:

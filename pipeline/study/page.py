@@ -6,13 +6,14 @@ import datetime
 import importlib.resources
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import jinja2
 import numpy as np
 
 from pipeline.config.outlines import arrow
-from pipeline.study import diagrams, flows, peaks, pictures, speeds
+from pipeline.study import clips, diagrams, flows, peaks, pictures, speeds
 from pipeline.study.chapter import Chapter
 from pipeline.study.survey import Watched
 from pipeline.study.table import Table, blanked
@@ -23,7 +24,7 @@ MOST_AUDITS, AUDITS_A_LINE = 64, 3
 COLOURS = ["#00e5ff", "#ff9100", "#76ff03", "#ff4fd8", "#b388ff", "#ff5252", "#ffffff"]
 
 
-def render(chapters: Sequence[Chapter], notes: Sequence[str]) -> str:
+def render(chapters: Sequence[Chapter], notes: Sequence[str], folder: Path) -> str:
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     environment.filters |= {"base64": lambda data: base64.b64encode(data).decode(), "cell": _cell}
     template = environment.from_string(
@@ -32,7 +33,7 @@ def render(chapters: Sequence[Chapter], notes: Sequence[str]) -> str:
     lines = sum(len(chapter.survey.places("crossing")) for chapter in chapters[:MOST_CHAPTERS])
     audits = int(np.clip(MOST_AUDITS // max(lines, 1), 1, AUDITS_A_LINE))
     return template.render(
-        views=[View(chapter, audits) for chapter in chapters[:MOST_CHAPTERS]],
+        views=[View(chapter, audits, folder) for chapter in chapters[:MOST_CHAPTERS]],
         overview=Table("", ["camera", "from", "observed seconds", "crossings"], [_line(c) for c in chapters]),
         notes=notes,
         made=datetime.date.today(),
@@ -60,8 +61,9 @@ def _cell(value: object) -> str:
 class View:
     """A chapter, as the template wants it."""
 
-    def __init__(self, chapter: Chapter, audits: int) -> None:
+    def __init__(self, chapter: Chapter, audits: int, folder: Path) -> None:
         self.chapter, self.survey, self._audits = chapter, chapter.survey, audits
+        self.clips = clips.links_of(self.survey, folder)
         spans = self.survey.spans()
         self.period = [self.survey.label(moment) for moment in (spans[0, 0], spans[-1, 1])]
         self.observed = datetime.timedelta(seconds=round(chapter.observed.sum()))
@@ -82,7 +84,7 @@ class View:
         ticks = {float(at): labels[at][part] for at in range(0, len(labels), max(2, -(-len(labels) // 5)))}
         lengths = intervals.ends - intervals.starts
         bars = diagrams.bars(values.tolist(), (1 - watched.observed / lengths).tolist(), ticks)
-        flagged = diagrams.bars([0] * len(values), [float(bool(flag)) for flag in watched.flags()], {})
+        flagged = diagrams.bars([0] * len(values), [0.08 * bool(flag) for flag in watched.flags()], {})
         return bars._replace(flagged=flagged.unobserved)
 
     def histogram(self, distribution: speeds.Distribution) -> diagrams.Bars:

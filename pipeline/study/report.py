@@ -59,7 +59,7 @@ def report(
             log.warning("... and %d more such notes", len(cautions) - MOST_WARNINGS)
         try:
             with cache.writing(folder / "report.html") as draft:
-                draft.write_text(page.render(chapters, notes).lstrip(), "utf-8")
+                draft.write_text(page.render(chapters, notes, folder).lstrip(), "utf-8")
             written = [folder / "report.html", *_write_tables(folder, chapters, volumes)]
             return [*written, _write_audits(folder / "audit", chapters)] if audit else written
         except OSError as error:

@@ -79,6 +79,10 @@ def test_a_lorry_that_fills_the_first_looks_does_not_become_the_scene():
     assert told(m.watched(film((8, m.lorry(1, 60)), (33,), (10, BUMP)), FILE)) == [("moved", 41)]
 
 
+def test_a_lens_that_is_covered_soon_after_the_start_is_blocked():
+    assert told(m.watched(film((4,), (10, m.covered(20))), FILE)) == [("blocked", 4)]
+
+
 def test_a_bracket_that_sags_too_slowly_for_the_recent_look_is_noticed(monkeypatch):
     monkeypatch.setattr("nodes.decode.view.RECENT_LOOKS", 4)
     monkeypatch.setattr("nodes.decode.view.FIRST_LOOKS", 3)
@@ -102,6 +106,7 @@ def test_lines_that_are_redrawn_in_mid_run_end_a_move_at_once():
         packet = Packet(camera="road", frame=second, seconds=second, size=picture.size, picture=picture)
         events += watch.events(packet, m.CAMERA if second < 16 else redrawn)
     assert told(events) == [("moved", 4), ("clear", 16)]
+    assert told(m.watched(film((10,)), FILE, redrawn))[-1] == ("moved", 0)  # the new reference was kept
 
 
 def test_a_lens_that_is_covered_from_the_start_is_blocked():
