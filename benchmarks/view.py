@@ -1,6 +1,8 @@
 """False alarms and detections of `view` events, on real clips to which things are made to happen.
 
 python -m benchmarks.view
+
+city-jam was filmed by hand and wanders by 3% of its width, so its camera really does move.
 """
 
 import logging
@@ -17,7 +19,6 @@ from benchmarks.setting import data
 from tests.support import mishaps as m
 
 BEFORE = 35  # seconds of the clip as it is
-HAND_HELD = "city-jam_1080p"  # it wanders by 3% of its width, so its camera does move
 HARMLESS = {  # and for how many seconds
     "as filmed": (lambda luma, _: luma, 120),
     "dusk to a tenth of the light": (m.dusk, 260),

@@ -23,6 +23,7 @@ TO_CLEAR, TO_FLAG, TO_DOUBT = 4, 10, 30
 FROZEN_SECONDS = 120.0  # longer than any camera goes without a key frame
 FIRST_LOOKS, RECENT_LOOKS = 30, 120  # that are averaged into the first look, and the recent one
 TRUSTED_LOOKS = 15  # before which another scene replaces the known one
+DETAIL = 0.012  # more contrast than a covered lens's noise has
 MOST_KEPT, RICH = 6, 14  # looks that are kept, and the landmarks that one needs: more than captions make
 SAVE_LOOKS = 300
 
@@ -122,8 +123,8 @@ class ViewWatch:
         verdict = self._judge(look, size)
         # What has gone so soon may be a lorry that stood in the first looks, and not the scene.
         young = self._memory.count < TRUSTED_LOOKS and self._state == "clear"
-        if young and (verdict is COVERED or verdict is UNKNOWN) and len(look.landmarks()) >= RICH:
-            self._memory.looks, self._memory.count, verdict = [], 0, CLEAR
+        if young and (verdict is UNKNOWN or (verdict is COVERED and np.median(look.coarse) > DETAIL)):
+            self._memory.count, verdict = min(self._memory.count, LEAST_LOOKS), CLEAR
         if verdict is CLEAR and self._state == "clear":
             self._learn(look, size)
         if self._stillness.is_frozen(small, seconds) and verdict is CLEAR:

@@ -83,6 +83,11 @@ def test_a_lens_that_is_covered_soon_after_the_start_is_blocked():
     assert told(m.watched(film((4,), (10, m.covered(20))), FILE)) == [("blocked", 4)]
 
 
+def test_a_start_in_noisy_darkness_takes_no_noise_for_the_scene():
+    noise = [m.noisy(np.full((226, 400), 20, np.uint8), second, 5) for second in range(35)]
+    assert m.watched([*noise, *film((32,))], FILE) == []
+
+
 def test_a_bracket_that_sags_too_slowly_for_the_recent_look_is_noticed(monkeypatch):
     monkeypatch.setattr("nodes.decode.view.RECENT_LOOKS", 4)
     monkeypatch.setattr("nodes.decode.view.FIRST_LOOKS", 3)
