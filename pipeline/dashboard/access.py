@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-from tornado import web
+from tornado import httputil, web
 
 from pipeline import registry
 from pipeline.errors import PipelineError
@@ -86,7 +86,7 @@ class Guarded(web.RequestHandler):
 
     def _cookie(self) -> tuple[str, str]:
         """Browsers share cookies between a host's ports, so it is named for its port, and is not the token."""
-        name = f"pipeline-{self.settings['port']}"
+        name = f"pipeline-{httputil.split_host_and_port(self.request.host)[1] or 0}"
         return name, hmac.new(self.settings["token"].encode(), name.encode(), "sha256").hexdigest()
 
     def answer(self, value: Any, status: int = 200) -> None:

@@ -36,6 +36,8 @@ class Noted(NamedTuple):
 class _Camera:
     def __init__(self) -> None:
         self.view = View()
+        self.context: Context | None = None
+        self.drawn: dict[str, float | None] = {}  # when each line was added, if that was during the run
         self.routine = collections.deque[Noted](maxlen=KEPT_EVENTS)
         self.alerts = collections.deque[Noted](maxlen=KEPT_EVENTS)
 
@@ -46,6 +48,7 @@ class Board:
     def __init__(self, service: Service) -> None:
         self._service = service
         self._cameras: dict[str, _Camera] = {}
+        self._first = set(service.contexts)
         self._numbers = itertools.count(1)
         self.ended = False
         self.asked = -math.inf  # when a page last asked for the status
@@ -64,6 +67,9 @@ class Board:
             self._cameras = {name: self._cameras.get(name) or _Camera() for name in contexts}
         if context := contexts.get(packet.camera):
             camera = self._cameras[packet.camera]
+            if context is not camera.context:
+                added = time.time() if camera.context or packet.camera not in self._first else None
+                camera.context, camera.drawn = context, dict.fromkeys(context.camera.lines, added) | camera.drawn
             camera.view.offer(packet, context)
             for event in packet.events:
                 when = time.time() + min(0, event["seconds"] - packet.seconds) if context.feed.live else None
@@ -126,7 +132,7 @@ class Board:
             "uptime": round(health.uptime, 1),
             "engine": " ".join(filter(None, (summary.engine, summary.precision, summary.device))),
             "cameras": [
-                _camera(context, health.cameras.get(name, CameraHealth()), summary.cameras.get(name))
+                self._camera(context, health.cameras.get(name, CameraHealth()))
                 for name, context in self.contexts.items()
             ],
             "stages": [{"name": name} | _plain(stage) for name, stage in health.stages.items()],
@@ -140,39 +146,37 @@ class Board:
         return [self._described(noted) for noted in newest]
 
     def _described(self, noted: Noted) -> dict[str, Any]:
-        when = None
-        if noted.unix_time is not None:
-            moment = datetime.datetime.fromtimestamp(noted.unix_time, datetime.timezone.utc)
-            when = moment.astimezone(self.run.config.timezone).isoformat(timespec="milliseconds")
-        known = {"number": noted.number, "camera": noted.camera, "time": when, "clip": None}
-        known["alert"] = noted.event["type"] not in ROUTINE
-        return _plain(noted.event) | known
+        known = {"number": noted.number, "camera": noted.camera, "time": self._clock(noted.unix_time)}
+        return _plain(noted.event) | known | {"alert": noted.event["type"] not in ROUTINE, "clip": None}
 
+    def _clock(self, unix_time: float | None) -> str | None:
+        if unix_time is None:
+            return None
+        moment = datetime.datetime.fromtimestamp(unix_time, datetime.timezone.utc)
+        return moment.astimezone(self.run.config.timezone).isoformat(timespec="milliseconds")
 
-def _camera(context: Context, health: CameraHealth, summary: CameraSummary | None) -> dict[str, Any]:
-    summary, camera = summary or CameraSummary(), context.camera
-    ways = [
-        (name, way)
-        for name, line in camera.lines.items()
-        if name in summary.lines
-        for way in (line.forward, line.backward)
-    ]
-    counts: dict[tuple[str, str], dict[str, int]] = {way: {} for way in ways}
-    for count in summary.counts:
-        counts.setdefault((count.line, count.direction), {})[count.class_name] = count.count
-    return {
-        "name": camera.name,
-        **_plain(health),
-        "size": summary.size,
-        "seconds": summary.seconds,
-        "classes": context.facts.classes,
-        "counts": [
-            {"line": line, "direction": way, "count": sum(classes.values()), "classes": classes}
-            | {"drawn": (line, way) in ways}
-            for (line, way), classes in counts.items()
-        ],
-        "incidents": summary.incidents,
-    }
+    def _camera(self, context: Context, health: CameraHealth) -> dict[str, Any]:
+        camera = context.camera
+        summary = self.run.summary.cameras.get(camera.name, CameraSummary())
+        added = kept.drawn if (kept := self._cameras.get(camera.name)) else {}
+        lines = [(name, line) for name, line in camera.lines.items() if name in summary.lines]
+        ways = [(name, way) for name, line in lines for way in (line.forward, line.backward)]
+        counts: dict[tuple[str, str], dict[str, int]] = {way: {} for way in ways}
+        for count in summary.counts:
+            counts.setdefault((count.line, count.direction), {})[count.class_name] = count.count
+        return {
+            "name": camera.name,
+            **_plain(health),
+            "size": summary.size,
+            "seconds": summary.seconds,
+            "classes": context.facts.classes,
+            "counts": [
+                {"line": line, "direction": way, "count": sum(classes.values()), "classes": classes}
+                | {"added": self._clock(added.get(line)), "removed": (line, way) not in ways}
+                for (line, way), classes in counts.items()
+            ],
+            "incidents": summary.incidents,
+        }
 
 
 def _plain(record: Any) -> dict[str, Any]:

@@ -60,7 +60,6 @@ class Server:
             default_handler_class=Missing,
             log_function=lambda _: None,
             token=token,
-            port=port,
             **self._workers,
             **shared,
         )

@@ -13,7 +13,8 @@ from pipeline.annotating import Annotator
 from pipeline.context import Context
 from pipeline.packet import NOTHING, Packet
 
-WIDTHS = (480, 960, 1280, 1920)  # few, so that viewers share pictures
+WIDTHS = (480, 640, 960, 1280, 1920)  # few, so that viewers share pictures
+ENLARGED = 960  # a smaller picture is enlarged up to this width, so that its labels are sharp
 WATCHED_SECONDS = 2.0  # after a request; without one, a frame is kept only this often
 QUALITY = 80
 
@@ -56,11 +57,12 @@ class View:
         self._asked = time.monotonic()
 
     def annotated(self, width: int, totals: Mapping[tuple[str, str], int]) -> tuple[int, bytes]:
-        """The latest frame's number, and its JPEG: at least `width` wide, if the camera's picture is."""
+        """The latest frame's number, and its JPEG: about `width` wide."""
         frame, now = self.latest, time.monotonic()
         assert frame and frame.packet.picture
         packet, context = frame.packet, frame.context
-        width = min(packet.size[0], next((least for least in WIDTHS if least >= width), WIDTHS[-1]))
+        nearest = min(WIDTHS, key=lambda offered: abs(offered - width))
+        width = min(nearest, max(packet.size[0], ENLARGED))
         size = width, max(1, round(packet.size[1] * width / packet.size[0]))
         last = self._canvases.get(width)
         if last and last.frame is frame:

@@ -89,6 +89,7 @@ def test_a_line_that_is_drawn_in_the_browser_counts_and_no_password_shows(
             page.get_by_text("Live view").click()
             expect(page.locator("[data-direction=down] .total")).not_to_have_text("0")
             expect(page.locator("[data-direction=backward] .total")).to_have_text("0")
+            expect(page.locator("[data-direction=down] th")).to_contain_text(f"{name} since")
             expect(page.locator(".events")).to_contain_text(f"Car crossed {name} down")
             expect(page.locator("#health")).to_have_text("All is well")
             shown = page.locator("canvas").get_attribute("data-frame")
@@ -98,8 +99,8 @@ def test_a_line_that_is_drawn_in_the_browser_counts_and_no_password_shows(
             assert figures[("pipeline_crossings_total", *sorted(["road", name, "down", "car"]))] >= 1
             assert figures[("pipeline_crossings_total", *sorted(["road", name, "down", "truck"]))] == 0
             assert figures["pipeline_stage_load_ratio", "detector"] > 0
-            picture = request(port, "/api/cameras/road/live.jpg").body
-            blue, green, red = cv2.imdecode(np.frombuffer(picture, np.uint8), 1)[100, 280].tolist()
+            picture = request(port, "/api/cameras/road/live.jpg?width=640").body
+            blue, green, red = cv2.imdecode(np.frombuffer(picture, np.uint8), 1)[200, 560].tolist()
             assert min(red, green) > blue + 50  # the line is yellow
 
             camera.kill()

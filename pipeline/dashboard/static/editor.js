@@ -58,7 +58,7 @@ export class Editor {
     this.sketch.picture.src = URL.createObjectURL(await answer.blob());
     await this.sketch.picture.decode();
     const { naturalWidth, naturalHeight } = this.sketch.picture;
-    this.sketch.element.style.maxWidth = `${(74 * naturalWidth) / naturalHeight}vh`; // all of it stays in sight
+    this.sketch.element.style.maxWidth = `${(68 * naturalWidth) / naturalHeight}vh`; // all of it stays in sight
     return true;
   }
 

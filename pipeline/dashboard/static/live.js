@@ -5,6 +5,8 @@ import { Screen, play } from "./video.js";
 
 const figure = (value, digits = 0) => value.toLocaleString(undefined, { minimumFractionDigits: digits, maximumFractionDigits: digits });
 const words = (key) => key[0].toUpperCase() + key.slice(1).replaceAll("_", " ");
+const clock = (time) => `${time.slice(0, 10)} ${time.slice(11, 16)}`; // in the config's time zone, not the browser's
+const dropped = (camera) => camera.dropped / (camera.dropped + camera.frames || 1);
 const card = (title, body, ...extras) => html("section", { class: "card" }, html("div", { class: "head" }, html("h2", {}, title), extras), body);
 const empty = (text) => html("p", { class: "empty" }, text);
 
@@ -27,8 +29,8 @@ function counts(camera) {
     const first = camera.counts[place - 1]?.line !== row.line;
     const held = new Map(Object.entries(row.classes));
     return html("tr", { class: first ? "" : "joined", "data-line": row.line, "data-direction": row.direction },
-      html("th", { scope: "row" }, first && row.line),
-      html("td", {}, row.direction, !row.drawn && html("span", { class: "quiet" }, " (removed)")),
+      html("th", { scope: "row" }, first && [row.line, row.added && html("span", { class: "quiet" }, ` since ${clock(row.added)}`)]),
+      html("td", {}, row.direction, row.removed && html("span", { class: "quiet" }, " (removed)")),
       html("td", { class: "n total" }, figure(row.count)),
       classes.map((name) => number(held.get(name) ?? 0)));
   });
@@ -42,7 +44,7 @@ function vitals(camera) {
     camera.live && ["Delay", camera.delay == null ? "–" : `${figure(camera.delay * 1000)} ms`],
     ["Observed", camera.seconds == null ? "–" : span(camera.seconds)],
     ["Frames", figure(camera.frames)],
-    camera.live && ["Dropped", figure(camera.dropped)],
+    camera.live && ["Dropped", dropped(camera) < 0.01 ? figure(camera.dropped) : html("span", { class: "fault" }, `${figure(100 * dropped(camera))}%`)],
     camera.live && ["Reconnects", figure(camera.reconnects)],
   ];
   return facts.filter(Boolean).map(([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value)));
@@ -98,12 +100,14 @@ class Events {
     const query = new URLSearchParams({ limit: 40, alerts: Number(this.alerts.checked), ...(this.camera && { camera: this.camera }) });
     const answer = !document.hidden && (await ask(`api/events?${query}`).catch(() => null));
     if (!answer || (this.list.matches(":hover") && Date.now() < this.heldUntil)) return;
-    const rows = answer.events.map((event) => {
+    const later = (a, b) => (a.time && b.time ? Date.parse(b.time) - Date.parse(a.time) : b.seconds - a.seconds);
+    const rows = answer.events.sort(later).map((event) => {
       const [what, detail] = saying(event);
       const day = event.time && event.time.slice(0, 10) !== answer.today && event.time.slice(0, 10);
       return html("li", { class: event.alert && "alert" },
         html("time", { title: event.time }, when(event)),
-        html("div", {}, what, " ", html("span", { class: "quiet" }, [detail, !this.camera && event.camera, day].filter(Boolean).join(" · "))),
+        html("div", {}, what, html("span", { class: "quiet" }, detail && ` · ${detail}`),
+          html("small", { class: "quiet" }, [!this.camera && event.camera, day].filter(Boolean).join(" · "))),
         event.clip && html("a", { href: event.clip, target: "_blank" }, "Clip"));
     });
     refresh(this.list, rows.length ? rows : html("li", { class: "empty" }, "None yet."));
@@ -130,18 +134,19 @@ class Page {
 }
 
 export class CameraPage extends Page {
-  constructor(status, name) {
+  constructor(_, name) {
     super(name, 25);
     this.screens.set((this.name = name), new Screen(name));
+    this.back = html("a", { href: "#/" }, "‹ All cameras");
     [this.state, this.vitals, this.counts] = [html("span"), html("dl", { class: "vitals" }), html("div", { class: "wide" })];
     this.edit = html("a", { class: "button", href: link("edit", name) }, "Edit lines");
-    const since = new Date(status.started).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+    this.since = html("span", { class: "quiet" });
     this.element = html("div", {},
-      html("div", { class: "title" }, status.cameras.length > 1 && html("a", { href: "#/" }, "‹ All cameras"), html("h1", {}, name), this.state, this.edit),
+      html("div", { class: "title" }, this.back, html("h1", {}, name), this.state, this.edit),
       html("div", { class: "columns" },
         html("div", { class: "column" },
           html("section", { class: "card flush" }, this.screens.get(name).element, this.vitals),
-          card("Counts", this.counts, html("span", { class: "quiet" }, `since ${since}`))),
+          card("Counts", this.counts, this.since)),
         this.side));
   }
 
@@ -149,7 +154,9 @@ export class CameraPage extends Page {
     const camera = status.cameras.find((camera) => camera.name === this.name);
     refresh(this.state, pill(camera));
     refresh(this.vitals, vitals(camera));
+    refresh(this.since, camera.live ? `since ${clock(status.started)}` : camera.seconds != null && `in ${span(camera.seconds)} of video`);
     refresh(this.counts, counts(camera));
+    this.back.hidden = status.cameras.length === 1;
     this.edit.hidden = !status.config || status.ended;
     super.update(status);
   }
@@ -176,6 +183,7 @@ export class Overview extends Page {
     for (const camera of status.cameras) {
       const counted = camera.counts.reduce((sum, row) => sum + row.count, 0);
       const facts = [camera.counts.length && `${figure(counted)} counted`, camera.cause || `${figure(camera.fps, 1)} frames/s`];
+      if (dropped(camera) >= 0.01) facts.push(`${figure(100 * dropped(camera))}% dropped`);
       refresh(this.captions.get(camera.name), html("h2", {}, camera.name), pill(camera), html("p", { class: "quiet" }, facts.filter(Boolean).join(" · ")));
     }
     refresh(this.tally, `${status.cameras.filter((camera) => camera.state === "up").length} of ${names.length} up`);

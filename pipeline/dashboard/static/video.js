@@ -24,7 +24,7 @@ export class Screen {
   }
 
   async next() {
-    const width = Math.round(this.element.clientWidth * Math.min(devicePixelRatio, 1.5));
+    const width = Math.round(this.element.clientWidth * Math.min(devicePixelRatio, 1.4));
     const path = ofCamera(this.camera, `live.jpg?width=${width}&after=${this.frame}`);
     const answer = await fetch(path, { signal: AbortSignal.timeout(10_000) });
     if (answer.status !== 200) return false;
