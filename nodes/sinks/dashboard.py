@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import Field, SecretStr
 
+from nodes.sinks.messages.timing import CameraTime
 from pipeline.context import Facts
 from pipeline.dashboard.access import is_loopback
 from pipeline.dashboard.board import Board
@@ -43,6 +44,7 @@ class Dashboard(Service):
 
     def start(self) -> None:
         self._board = Board(self)
+        self._times: dict[str, CameraTime] = {}
         token = self.token.get_secret_value() if self.token else ""
         self._server = Server(routes(self.context.out), self.host, self.port, token, desk=self._board)
         log.info("The dashboard is at %s", self._server.url)
@@ -50,11 +52,17 @@ class Dashboard(Service):
             self._server.show()
 
     def process(self, packet: Packet) -> None:
-        self._board.enter(packet)
+        contexts = self.contexts
+        if packet.camera not in contexts:
+            return
+        if packet.camera not in self._times:
+            self._times = {name: self._times.get(name) or CameraTime(one) for name, one in contexts.items()}
+        times = self._times[packet.camera]
+        times.add(packet)
+        self._board.enter(packet, times.moment if times.clocked else lambda _: None)
 
     def close(self) -> None:
-        if hasattr(self, "_server"):
-            self._board.ended = True
-            if time.monotonic() < self._board.asked + FAREWELL_SECONDS:  # let it fetch the final counts
-                time.sleep(FAREWELL_SECONDS)
-            self._server.close()
+        self._board.ended = True
+        if time.monotonic() < self._board.asked + FAREWELL_SECONDS:  # let it fetch the final counts
+            time.sleep(FAREWELL_SECONDS)
+        self._server.close()

@@ -6,6 +6,7 @@ import heapq
 import itertools
 import math
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -61,7 +62,8 @@ class Board:
     def contexts(self) -> dict[str, Context]:
         return self._service.contexts
 
-    def enter(self, packet: Packet) -> None:
+    def enter(self, packet: Packet, unix_time: Callable[[float], float | None]) -> None:
+        """`unix_time` gives that of the camera's seconds, where it is known."""
         contexts = self.contexts
         if self._cameras.keys() != contexts.keys():
             self._cameras = {name: self._cameras.get(name) or _Camera() for name in contexts}
@@ -72,9 +74,8 @@ class Board:
                 camera.context, camera.drawn = context, dict.fromkeys(context.camera.lines, added) | camera.drawn
             camera.view.offer(packet, context)
             for event in packet.events:
-                when = time.time() + min(0, event["seconds"] - packet.seconds) if context.feed.live else None
                 kept = camera.routine if event["type"] in ROUTINE else camera.alerts
-                kept.append(Noted(next(self._numbers), packet.camera, when, event))
+                kept.append(Noted(next(self._numbers), packet.camera, unix_time(event["seconds"]), event))
 
     @property
     def file(self) -> Path | None:
@@ -118,7 +119,7 @@ class Board:
             problems.insert(0, f"the run has not reported for {age:.0f} s")
         elif not (health.ok or problems):
             problems.append("the run is starting")
-        return [redact(problem) for problem in problems]
+        return [redact(problem) for problem in problems + (self.run.summary.errors if self.ended else [])]
 
     def status(self) -> dict[str, Any]:
         run, problems = self.run, self.problems()

@@ -4,9 +4,11 @@ import asyncio
 import collections
 import errno
 import logging
+import os
 import socket
+import subprocess
+import sys
 import threading
-import webbrowser
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -68,9 +70,12 @@ class Server:
         self._thread.start()
 
     def show(self) -> None:
-        """Opens the page in the user's browser, which may not return until that is closed."""
-        # Without the token, which would show in the list of processes.
-        threading.Thread(target=webbrowser.open, args=[self.url], daemon=True).start()
+        """Opens the page in the user's browser; without the token, which would show in the list of processes."""
+        # Apart from the terminal, so that no text browser takes it over and none prints into the results.
+        quiet: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+        command = [sys.executable, "-I", "-m", "webbrowser", self.url]
+        opener = subprocess.Popen(command, env=os.environ | {"TERM": ""}, start_new_session=True, **quiet)
+        threading.Thread(target=opener.wait, daemon=True).start()
 
     def close(self) -> None:
         self._loop.call_soon_threadsafe(self._closing.set)

@@ -1,7 +1,9 @@
 import contextlib
 import json
 import logging
+import os
 import socket
+import sys
 import time
 from pathlib import Path
 from urllib.parse import quote
@@ -135,6 +137,17 @@ def test_an_open_page_ends_on_the_final_counts_of_a_recording(chromium, clip, mo
         expect(page.locator("#health")).to_have_text("Ended")
         expect(page.locator(".total")).to_have_text(["4", "1"])
         assert page.evaluate("document.documentElement.scrollWidth") == browser.PHONE["viewport"]["width"]
+
+
+def test_show_opens_the_page_of_a_run_that_has_no_dashboard_and_keeps_the_output_clean(cli, clip, model):
+    Path("site.yaml").write_text(json.dumps(road.config(clip, model, "held.py:Held")))
+    Path("held.py").write_text(HELD)
+    fetch = "import sys, urllib.request as web; print(page := web.urlopen(sys.argv[1]).read())"
+    Path("opener").write_text(f"#!{sys.executable}\n{fetch}; open('go', 'wb').write(page)\n")
+    Path("opener").chmod(0o755)
+    done = cli("run", "site.yaml", "--show", "--json", env=os.environ | {"BROWSER": "./opener", "no_proxy": "*"})
+    assert json.loads(done.stdout)["complete"]
+    assert "<title>pipeline</title>" in Path("go").read_text()
 
 
 def test_nothing_is_drawn_or_encoded_until_someone_looks_and_viewers_share_it(monkeypatch, no_leaks):
