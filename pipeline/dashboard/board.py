@@ -9,9 +9,11 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 import msgspec
 
+from pipeline.clip_files import ClipIndex
 from pipeline.context import Context
 from pipeline.dashboard.view import View
 from pipeline.errors import PipelineError
@@ -49,6 +51,7 @@ class Board:
     def __init__(self, service: Service) -> None:
         self._service = service
         self._cameras: dict[str, _Camera] = {}
+        self._clips = ClipIndex(service.context.out)
         self._first = set(service.contexts)
         self._numbers = itertools.count(1)
         self.ended = False
@@ -71,7 +74,10 @@ class Board:
             camera = self._cameras[packet.camera]
             if context is not camera.context:
                 added = time.time() if camera.context or packet.camera not in self._first else None
-                camera.context, camera.drawn = context, dict.fromkeys(context.camera.lines, added) | camera.drawn
+                camera.context, camera.drawn = (
+                    context,
+                    dict.fromkeys(context.camera.lines, added) | camera.drawn,
+                )
             camera.view.offer(packet, context)
             for event in packet.events:
                 kept = camera.routine if event["type"] in ROUTINE else camera.alerts
@@ -148,7 +154,14 @@ class Board:
 
     def _described(self, noted: Noted) -> dict[str, Any]:
         known = {"number": noted.number, "camera": noted.camera, "time": self._clock(noted.unix_time)}
-        return _plain(noted.event) | known | {"alert": noted.event["type"] not in ROUTINE, "clip": None}
+        clip = self._clips.find(
+            noted.camera, self._service.context.run.id, noted.event["seconds"], noted.unix_time
+        )
+        return (
+            _plain(noted.event)
+            | known
+            | {"alert": noted.event["type"] not in ROUTINE, "clip": clip and quote(clip)}
+        )
 
     def _clock(self, unix_time: float | None) -> str | None:
         if unix_time is None:

@@ -2,12 +2,14 @@
 
 import contextlib
 import dataclasses
+import functools
 import sys
 import threading
 from collections.abc import Callable, Collection
 from pathlib import Path
 
 from pipeline.batches.previewing import through_first_videos
+from pipeline.checking import covered
 from pipeline.config.camera import Camera
 from pipeline.config.config import Config, Wiring, load
 from pipeline.context import Feed
@@ -60,12 +62,17 @@ def look_at(config: Config, camera: str) -> tuple[Feed, Picture | None]:
     return prepare(graph).feeds[camera], next(source_of(graph, camera).sample(1), None)
 
 
+def _shown(config: Config, camera: str) -> Picture | None:
+    picture = look_at(config, camera)[1]
+    return picture and covered(config, camera, picture)
+
+
 def edit(file: Path, picture: Callable[[str], Picture | None] | None = None) -> None:
     """Serves the editor and opens it in a browser. Returns when Done is pressed there, or Ctrl-C here."""
     config = load(file)
     if config.file is None:
         raise ConfigError(f"{file} is not a YAML file; to draw on a video, use: pipeline init {file}")
-    desk = _Desk(config.file, config.cameras, picture or (lambda camera: look_at(config, camera)[1]))
+    desk = _Desk(config.file, config.cameras, picture or functools.partial(_shown, config))
     routes = [("/api/status", _Status), ("/api/done", _Done), *editor_api.ROUTES]
     with contextlib.closing(Server(routes, "127.0.0.1", None, desk=desk)) as server:
         print(

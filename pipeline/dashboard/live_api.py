@@ -5,6 +5,7 @@ import datetime
 import time
 from pathlib import Path
 
+from pipeline import clip_files
 from pipeline.dashboard import editor_api
 from pipeline.dashboard.access import Files, Guarded, Refusal
 from pipeline.dashboard.board import Board
@@ -93,6 +94,6 @@ def routes(out: Path) -> list[Route]:
         ("/api/reload", Reload),
         ("/healthz", Healthz),
         ("/metrics", Metrics),
-        (r"/clips/(.+\.mp4)", Files, {"path": str(out / "clips")}),
+        (rf"/{clip_files.FOLDER}/(.+\.mp4)", Files, {"path": str(out / clip_files.FOLDER)}),
         *editor_api.ROUTES,
     ]

@@ -18,7 +18,7 @@ from pipeline.config.config import load
 from pipeline.dashboard import server, view
 from tests.support import browser, road, web
 from tests.support.browser import request
-from tests.support.dummies import dummy
+from tests.support.dummies import cameras, dummy
 from tests.support.rtsp import free_port, wait_for
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -74,9 +74,10 @@ def test_a_line_that_is_drawn_in_the_browser_counts_and_no_password_shows(
     traffic = [("car", 50, second, 1) for second in range(2, 90, 2)]
     clip = road.write_clip(tmp_path / "cars.mp4", traffic, times=np.arange(0, 90, 0.12), preset="ultrafast")
     port = free_port()
+    clips = {"clips": {"events": ["crossing"], "before": 0.5, "after": 0.3}}
     with rtsp_server(password=PASSWORD) as camera:
         source = camera.url.replace("://", f"://viewer:{PASSWORD}@")
-        config = road.config(source, model, {"dashboard": {"port": port}}, camera={"lines": {}})
+        config = road.config(source, model, clips, {"dashboard": {"port": port}}, camera={"lines": {}})
         with (
             running(config, port, lambda: camera.play(clip)),
             browser.visiting(chromium, f"http://127.0.0.1:{port}") as page,
@@ -92,7 +93,7 @@ def test_a_line_that_is_drawn_in_the_browser_counts_and_no_password_shows(
             expect(page.locator("[data-direction=down] .total")).not_to_have_text("0")
             expect(page.locator("[data-direction=backward] .total")).to_have_text("0")
             expect(page.locator("[data-direction=down] th")).to_contain_text(f"{name} since")
-            expect(page.locator(".events")).to_contain_text(f"Car crossed {name} down")
+            expect(page.locator(".events")).to_contain_text(f"Car crossed {name} · down")
             expect(page.locator("#health")).to_have_text("All is well")
             shown = page.locator("canvas").get_attribute("data-frame")
             expect(page.locator("canvas")).not_to_have_attribute("data-frame", shown or "")
@@ -104,6 +105,9 @@ def test_a_line_that_is_drawn_in_the_browser_counts_and_no_password_shows(
             picture = request(port, "/api/cameras/road/live.jpg?width=640").body
             blue, green, red = cv2.imdecode(np.frombuffer(picture, np.uint8), 1)[200, 560].tolist()
             assert min(red, green) > blue + 50  # the line is yellow
+            link = "/" + page.get_by_role("link", name="Clip").first.get_attribute("href")
+            whole, part = request(port, link), request(port, link, Range="bytes=4-7")
+            assert (whole.headers["Content-Type"], part.status, part.body) == ("video/mp4", 206, b"ftyp")
 
             camera.kill()
             expect(page.locator("#banner")).to_contain_text("Camera 'road' is down")
@@ -139,13 +143,17 @@ def test_an_open_page_ends_on_the_final_counts_of_a_recording(chromium, clip, mo
         assert page.evaluate("document.documentElement.scrollWidth") == browser.PHONE["viewport"]["width"]
 
 
-def test_show_opens_the_page_of_a_run_that_has_no_dashboard_and_keeps_the_output_clean(cli, clip, model):
-    Path("site.yaml").write_text(json.dumps(road.config(clip, model, "held.py:Held")))
+def test_show_opens_the_page_of_a_run_that_has_no_dashboard_and_keeps_the_output_clean(cli):
+    Path("site.yaml").write_text(
+        json.dumps({"cameras": cameras(), "stages": [dummy("Frames"), "held.py:Held"]})
+    )
     Path("held.py").write_text(HELD)
     fetch = "import sys, urllib.request as web; print(page := web.urlopen(sys.argv[1]).read())"
     Path("opener").write_text(f"#!{sys.executable}\n{fetch}; open('go', 'wb').write(page)\n")
     Path("opener").chmod(0o755)
-    done = cli("run", "site.yaml", "--show", "--json", env=os.environ | {"BROWSER": "./opener", "no_proxy": "*"})
+    done = cli(
+        "run", "site.yaml", "--show", "--json", env=os.environ | {"BROWSER": "./opener", "no_proxy": "*"}
+    )
     assert json.loads(done.stdout)["complete"]
     assert "<title>pipeline</title>" in Path("go").read_text()
 

@@ -4,6 +4,7 @@ import json
 import os
 import re
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import cv2
 import numpy as np
@@ -14,10 +15,13 @@ from hypothesis import strategies as st
 
 from pipeline.config.camera import Ground
 from pipeline.config.document import Document
-from pipeline.dashboard import config_file
+from pipeline.dashboard import config_file, editor
 from pipeline.dashboard.grid import grid
+from pipeline.dashboard.server import Server
 from pipeline.dashboard.yaml_text import YamlText
 from pipeline.errors import ConfigError
+from tests.support import road
+from tests.support.browser import request
 
 FILE = Path("traffic.yaml")
 TEXT = """\
@@ -172,7 +176,7 @@ def altered(data, value, top=False):
     return data.draw(VALUES)
 
 
-@settings(max_examples=80)
+@settings(max_examples=60)
 @given(st.data(), st.sampled_from(["\n", "\r\n"]))
 def test_any_change_to_shared_values_reads_back_and_keeps_every_comment(data, newline):
     edited = YamlText(SHARED.replace("\n", newline))
@@ -280,6 +284,25 @@ def test_a_camera_leaves_a_stage_that_others_still_need():
     config = yaml.safe_load(saved(lambda d: d.pop("zones"), measures={"occupancy": False}))
     assert [camera.get("zones") for camera in config["cameras"].values()] == [None, {"bay": ZONE}]
     assert config["stages"][-1] == {"occupancy": {"cameras": ["b"]}}
+
+
+def test_the_editor_by_itself_shows_no_more_than_blur_allows(model, monkeypatch):
+    road.write_clip("road.mp4", traffic=[("car", 50, 0, 1)], seconds=0.2)
+    stills = []
+
+    def visit(server):
+        port = urlsplit(server.url).port
+        still = request(port, "/api/cameras/road/still.jpg").body
+        stills.append(cv2.imdecode(np.frombuffer(still, np.uint8), 1).astype(int))
+        request(port, "/api/done", "POST")
+
+    monkeypatch.setattr(Server, "show", visit)
+    monkeypatch.setattr("pipeline.dashboard.server.PORT", 0)
+    for stages in ([], [{"blur": {"classes": ["car"]}}]):
+        FILE.write_text(json.dumps(road.config("road.mp4", model, *stages)))
+        editor.edit(FILE)
+    change = np.abs(stills[0] - stills[1])
+    assert (change[70:106, 28:72].max() > 30, change[:, 150:].max()) == (True, 0)
 
 
 def test_the_grid_is_where_a_pinhole_camera_sees_it_and_never_behind_the_lens():

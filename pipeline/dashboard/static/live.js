@@ -12,7 +12,7 @@ const empty = (text) => html("p", { class: "empty" }, text);
 
 export function span(seconds) {
   const [days, hours, minutes] = [seconds / 86400, (seconds / 3600) % 24, (seconds / 60) % 60].map(Math.floor);
-  return days ? `${days} d ${hours} h` : hours ? `${hours} h ${minutes} min` : minutes ? `${minutes} min` : `${Math.floor(seconds)} s`;
+  return days ? `${days} d ${hours} h` : hours ? `${hours} h ${minutes} min` : minutes ? `${minutes} min` : `${figure(seconds, seconds < 10 ? 1 : 0)} s`;
 }
 
 function pill(camera) {
