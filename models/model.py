@@ -1,16 +1,69 @@
 """What is known about a model without running it."""
 
 import math
-from typing import Literal
+from typing import Literal, get_args
 
 import msgspec
+from msgspec.structs import replace
 
 from models.errors import ModelError
 
-Family = Literal["yolox", "yolov5", "yolov8", "traffic"]
-# How the outputs read: our own networks end at the raw heads, the rest are the makers' exports.
-ExportLayout = Literal["yolov5", "yolov8", "yolox", "yolox-decoded"]
+Family = Literal[
+    "traffic",
+    "yolov1",
+    "yolov2",
+    "yolo9000",
+    "yolov3",
+    "yolov4",
+    "scaled-yolov4",
+    "yolor",
+    "yolov5",
+    "yolox",
+    "yolov6",
+    "yolov7",
+    "yolov8",
+    "yolo11",
+    "yolo26",
+    "ppyolo",
+    "ppyoloe",
+    "ppyoloe+",
+    "damo-yolo",
+    "yolo-nas",
+    "transformers",
+]
+Task = Literal["detect", "segment", "pose", "classify"]
+# Whose export a file is, where its graph does not tell.
+ExportLayout = Literal[
+    "yolov5",
+    "yolov6",
+    "yolov7",
+    "yolov8",
+    "yolox",
+    "yolox-decoded",
+    "ppyoloe",
+    "ppyoloe+",
+    "damo-yolo",
+    "yolo-nas",
+]
+# How an export's outputs read. Ours end at the raw "heads"; `models.tables` reads the rest.
+Table = Literal[
+    "heads",
+    "yolov5",
+    "yolov8",
+    "yolox",
+    "yolox-decoded",
+    "boxes, scores",
+    "scores, boxes",
+    "boxes, scores by class",
+    "box score class",
+    "class score box",
+    "picture box class score",
+    "picture box score class",
+    "count, boxes, scores, classes",
+    "probabilities",
+]
 Size = tuple[int, int]  # width, height in pixels
+Colour = tuple[float, float, float]
 
 
 class Preprocessing(msgspec.Struct, frozen=True):
@@ -18,17 +71,35 @@ class Preprocessing(msgspec.Struct, frozen=True):
 
     bgr: bool
     centred: bool  # otherwise the picture sits at the top left
-    scale: float  # applied to 0-255 values inside the engine
+    scale: float  # applied to 0-255 values inside the engine, before `mean` and `std`
     pad: int = 114
+    # A letterbox is padded to the next stride, or to the "whole" input. "edges" bounds the long and the short side.
+    fit: Literal["letterbox", "whole", "edges", "stretch", "crop"] = "letterbox"
+    filter: Literal["linear", "cubic", "area"] = "linear"
+    mean: Colour = (0, 0, 0)
+    std: Colour = (1, 1, 1)
+    margin: int = 0  # pixels of the input's side that are always padding
 
 
 CENTRED_RGB = Preprocessing(bgr=False, centred=True, scale=1 / 255)
-PREPROCESSING: dict[Family, Preprocessing] = {
+DARKNET = replace(CENTRED_RGB, pad=128)
+STRETCHED = replace(CENTRED_RGB, fit="stretch")
+CROPPED = replace(CENTRED_RGB, fit="crop", filter="area")  # for Ultralytics' classifiers
+PADDLE = replace(STRETCHED, filter="cubic", mean=(0.485, 0.456, 0.406), std=(0.229, 0.224, 0.225))
+PREPROCESSING: dict[Family, Preprocessing] = dict.fromkeys(get_args(Family), CENTRED_RGB) | {
+    "yolov1": STRETCHED,
+    "yolov2": replace(DARKNET, fit="whole"),  # what its reorg layer does depends on the input's shape
+    "yolo9000": DARKNET,
+    "yolov3": DARKNET,
+    "yolov4": STRETCHED,
     "yolox": Preprocessing(bgr=True, centred=False, scale=1.0),
-    "yolov5": CENTRED_RGB,
-    "yolov8": CENTRED_RGB,
-    "traffic": CENTRED_RGB,
+    "ppyolo": PADDLE,
+    "ppyoloe": PADDLE,
+    "ppyoloe+": replace(STRETCHED, filter="cubic"),
+    "damo-yolo": replace(STRETCHED, scale=1.0),
+    "yolo-nas": replace(CENTRED_RGB, fit="whole", margin=4),
 }
+TILE_OVERLAP = 0.2  # the share of a tile's side that its neighbour also sees
 
 
 class InputSpec(msgspec.Struct, frozen=True):
@@ -38,13 +109,21 @@ class InputSpec(msgspec.Struct, frozen=True):
     bounds: Size  # the picture is scaled to fit inside this
     stride: int
     fixed: bool  # pad to `bounds`, rather than to the next multiple of `stride`
+    tiles: tuple[int, int] = (1, 1)  # columns and rows, which are looked at beside the whole picture
 
     def scaled(self, picture: Size) -> Size:
-        ratio = min(self.bounds[0] / picture[0], self.bounds[1] / picture[1])
+        fit = self.preprocessing.fit
+        if fit in ("stretch", "crop"):
+            return self.bounds
+        width, height = (side - self.preprocessing.margin for side in self.bounds)
+        if fit == "edges" and not self.fixed and picture[1] > picture[0]:
+            width, height = height, width
+        ratio = min(width / picture[0], height / picture[1])
         return max(1, round(picture[0] * ratio)), max(1, round(picture[1] * ratio))
 
     def shape(self, picture: Size) -> Size:
-        width, height = self.bounds if self.fixed else self.scaled(picture)
+        whole = self.fixed or self.preprocessing.fit == "whole"
+        width, height = self.bounds if whole else self.scaled(picture)
         return math.ceil(width / self.stride) * self.stride, math.ceil(height / self.stride) * self.stride
 
 
@@ -56,20 +135,29 @@ class Model(msgspec.Struct, frozen=True, kw_only=True):
     size: Size  # what it was trained or exported at
     strides: tuple[int, ...]
     anchors: tuple[tuple[tuple[float, float], ...], ...] = ()  # per level, in pixels
-    export: ExportLayout | Literal["heads"] | None = None  # "heads" for our own; None for a checkpoint
+    spreads: tuple[float, ...] = ()  # per level: the cells that an anchored centre ranges over, if not 2
+    export: Table | None = None  # None for a checkpoint
+    task: Task = "detect"
+    extras: int = 0  # the values that follow each box: its mask's coefficients, or its keypoints
+    keypoints: int = 0
+    pixels: Preprocessing | None = None  # where it is not the family's
     fixed: bool = False  # the file admits no input size but `size`
     quantised: bool = False
     int8: "Model | None" = None  # the twin that a shipped model comes with
+
+    @property
+    def preprocessing(self) -> Preprocessing:
+        return self.pixels or PREPROCESSING[self.family]
 
     def input_spec(self, size: int | Size | None = None) -> InputSpec:
         """`size` is the long side, an exact width and height, or None for the model's own."""
         stride = max(self.strides)
         if self.fixed and size not in (None, self.size, max(self.size)):
             raise ModelError(
-                f"this export only takes {self.size[0]}x{self.size[1]} pictures: "
-                "leave out 'size', or export the model again at that size"
+                f"this {'export' if self.export else 'model'} only takes {self.size[0]}x{self.size[1]} pictures: "
+                f"leave out 'size'{', or export the model again at that size' if self.export else ''}"
             )
         if isinstance(size, tuple) and (size[0] % stride or size[1] % stride):
             raise ModelError(f"size {list(size)} must be multiples of {stride}, this model's stride")
         bounds = self.size if self.fixed or size is None else (size, size) if isinstance(size, int) else size
-        return InputSpec(PREPROCESSING[self.family], bounds, stride, self.fixed or isinstance(size, tuple))
+        return InputSpec(self.preprocessing, bounds, stride, self.fixed or isinstance(size, tuple))

@@ -16,7 +16,7 @@ from models.engines import selection
 from models.engines.devices import Device
 from models.errors import ModelError
 from models.heads import HeadDecoder
-from models.letterbox import Letterbox
+from models.letterbox import Letterbox, views
 from models.model import ExportLayout, InputSpec, Model, Size
 from models.weights.lookup import open_model
 from nodes import confidence as confidences
@@ -30,6 +30,7 @@ from pipeline.secrets import redact
 from pipeline.stage import Concurrency, Sampler, SharedStage
 
 Side = Annotated[int, Field(ge=32, le=4096)]
+Tiles = Annotated[int, Field(ge=1, le=8)]
 LIKELY_SIZE = (1280, 720)  # of a live camera that has not yet given a frame
 SAMPLED_CAMERAS = 12
 BATCH_PIXELS, LARGEST_BATCH = 32 * 640 * 640, 32
@@ -43,10 +44,11 @@ class Detector(SharedStage):
     needs = ("input",)
     gives = ("candidates",)
 
-    model: str = "traffic-nano"  # a known name, or a path
+    model: str = "traffic-nano"  # a known name, a path, or a Hugging Face id
     classes: Names | None = None
     confidence: confidences.Confidence = confidences.DEFAULT
     size: Side | tuple[Side, Side] | None = None  # the long side, or width and height
+    tiles: Tiles | tuple[Tiles, Tiles] = 1  # along each side, or columns and rows
     precision: selection.Precision = "auto"
     engine: selection.EngineName = "auto"
     device: Device = "auto"
@@ -67,7 +69,7 @@ class Detector(SharedStage):
         confidence = self._confidence()
         self._names = tuple(confidence)
         self._floors = np.array(confidences.floors(confidence, self.context), np.float32)
-        self._letterbox = functools.cache(functools.partial(Letterbox, self._spec()))
+        self._views = functools.cache(functools.partial(views, self._spec()))
         model = self._model()
         classes = [model.names.index(name) for name in confidence]
         self._decoder = HeadDecoder(model, classes, float(self._floors.min()))
@@ -85,7 +87,7 @@ class Detector(SharedStage):
         for size in {
             context.feed.size or context.camera.size or LIKELY_SIZE for context in self.contexts.values()
         }:
-            self._detect([np.zeros((*self._letterbox(size).shape[::-1], 3), np.uint8)], size)
+            self._detect([[np.zeros((*view.shape[::-1], 3), np.uint8) for view in self._views(size)]], size)
         return {"engine": built.name, "device": device, "precision": built.precision, "note": built.note}
 
     def concurrency(self) -> Concurrency:
@@ -95,10 +97,10 @@ class Detector(SharedStage):
         return self.process_batch([packet])[0]
 
     def process_batch(self, packets: Sequence[Packet]) -> list[Packet]:
-        by_size: dict[Size, dict[int, np.ndarray]] = {}
+        by_size: dict[Size, dict[int, Sequence[np.ndarray]]] = {}
         for place, packet in enumerate(packets):
             if packet.input is not None:
-                by_size.setdefault(packet.size, {})[place] = packet.input.arrays[0]
+                by_size.setdefault(packet.size, {})[place] = packet.input.arrays
         found: dict[int, Detections] = {}
         for size, inputs in by_size.items():
             found |= zip(inputs, self._detect(list(inputs.values()), size), strict=True)
@@ -109,9 +111,22 @@ class Detector(SharedStage):
             for place, packet in enumerate(packets)
         ]
 
-    def _detect(self, inputs: Sequence[np.ndarray], size: Size) -> list[Detections]:
-        (boxes, scores, classes), owners = self._built.candidates(self._decoder, inputs)
-        found = Detections(self._letterbox(size).restore(boxes), scores, classes, self._names)
+    def _detect(self, inputs: Sequence[Sequence[np.ndarray]], size: Size) -> list[Detections]:
+        """`inputs` are each frame's views: the whole picture, and any tiles."""
+        whole, *tiles = map(self._look, self._views(size), zip(*inputs, strict=True))
+        if not tiles:
+            return whole
+        # What a tile cuts, a neighbour or the whole picture shows in full.
+        for view, found in zip(self._views(size)[1:], tiles, strict=True):
+            found[:] = [part[view.uncut(part.boxes)] for part in found]
+        return [Detections.union(parts, self._names) for parts in zip(whole, *tiles, strict=True)]
+
+    def _look(self, view: Letterbox, inputs: Sequence[np.ndarray]) -> list[Detections]:
+        (boxes, scores, classes, masks, points), owners = self._built.candidates(
+            self._decoder, inputs, view.window
+        )
+        points = None if points is None else view.restore_points(points)
+        found = Detections(view.restore(boxes), scores, classes, self._names, None, masks, points)
         kept = (scores >= self._floors[classes]) & (found.widths > 0) & (found.heights > 0)
         found, ends = found[kept], owners[kept].searchsorted(range(len(inputs) + 1)).tolist()
         return [found[first:end] for first, end in itertools.pairwise(ends)]
@@ -122,25 +137,14 @@ class Detector(SharedStage):
         return math.ceil(min(waiting, LARGEST_BATCH, BATCH_PIXELS / math.prod(self._spec().bounds)))
 
     def _model(self) -> Model:
-        path = self.context.folder / Path(self.model).expanduser()
-        try:
-            model = _opened(
-                self.model, self.context.folder, self.layout, path.exists() and path.stat().st_mtime_ns
-            )
-        except ModelError as error:
-            raise ConfigError(str(error), ("model",)) from None
-        if self.names and len(self.names) != len(model.names):
-            raise ConfigError(
-                f"'names' lists {len(self.names)} classes, and the model has {len(model.names)}", ("names",)
-            )
-        names = tuple(self.names or model.names)
-        # Two classes of one name could not be told apart further on.
-        return replace(
-            model, names=tuple(n if names.index(n) == i else f"{n} ({i})" for i, n in enumerate(names))
-        )
+        model = open_named(self.model, self.context.folder, self.names, self.layout)
+        if model.task == "classify":
+            raise ConfigError(f"{self.model} is a classifier: give it to a 'classify' stage", ("model",))
+        return model
 
     def _spec(self) -> InputSpec:
-        return self._model().input_spec(self.size)
+        tiles = (self.tiles, self.tiles) if isinstance(self.tiles, int) else self.tiles
+        return replace(self._model().input_spec(self.size), tiles=tiles)
 
     def _confidence(self) -> dict[str, float]:
         """The classes to detect, each with the score that makes an object of it."""
@@ -168,14 +172,39 @@ class Detector(SharedStage):
         def inputs(camera: str) -> list[np.ndarray]:
             try:
                 pictures = sample(camera, math.ceil(count / len(cameras)))
+                # The views in turn, so that tiles are checked and calibrated on too.
                 return [
-                    self._letterbox(p.size).fill(p.planes.arrays, p.matrix, p.full_range) for p in pictures
+                    (own := self._views(p.size))[place // 2 % len(own)].fill(
+                        p.planes.arrays, p.matrix, p.full_range
+                    )
+                    for place, p in enumerate(pictures)
                 ]
             except SourceError:  # the run itself waits for this camera, or reports it
                 return []
 
         with ThreadPoolExecutor(len(cameras)) as threads:
             return [pixels for taken in threads.map(inputs, cameras) for pixels in taken]
+
+
+def open_named(
+    name: str, folder: Path, names: Sequence[str] | None, layout: ExportLayout | None = None
+) -> Model:
+    """The model that a stage's `model` and `names` options mean."""
+    path = folder / Path(name).expanduser()
+    try:
+        model = _opened(name, folder, layout, path.exists() and path.stat().st_mtime_ns)
+    except ModelError as error:
+        raise ConfigError(str(error), ("model",)) from None
+    if names and len(names) != len(model.names):
+        raise ConfigError(
+            f"'names' lists {len(names)} classes, and the model has {len(model.names)}", ("names",)
+        )
+    # Two classes of one name could not be told apart further on.
+    first: dict[str, int] = {}
+    distinct = (
+        n if first.setdefault(n, i) == i else f"{n} ({i})" for i, n in enumerate(names or model.names)
+    )
+    return replace(model, names=tuple(distinct))
 
 
 @functools.lru_cache(maxsize=16)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import cv2
 from msgspec.structs import replace
 
-from models.letterbox import Letterbox
+from models.letterbox import views
 from pipeline.context import Asks
 from pipeline.errors import ConfigError
 from pipeline.packet import Event, Packet
@@ -32,7 +32,7 @@ class Preprocess(Stage):
 
     def start(self) -> None:
         assert self.context.asks.input is not None and self.camera.size is not None
-        self._letterbox = Letterbox(self.context.asks.input, self.camera.size)
+        self._views = views(self.context.asks.input, self.camera.size)
 
     def process(self, packet: Packet) -> Packet:
         if rate := self.context.asks.rate:
@@ -42,8 +42,10 @@ class Preprocess(Stage):
             self._tick = tick
         picture = packet.picture
         assert picture is not None
-        pixels = self._letterbox.fill(picture.planes.arrays, picture.matrix, picture.full_range)
-        return packet.replace(input=Pixels([pixels]))
+        inputs = [
+            view.fill(picture.planes.arrays, picture.matrix, picture.full_range) for view in self._views
+        ]
+        return packet.replace(input=Pixels(inputs))
 
     def finish(self) -> Iterable[Event]:
         self._tick = None

@@ -21,6 +21,10 @@ class Detections(msgspec.Struct, frozen=True, eq=False, array_like=True):
     classes: np.ndarray  # places in `names`
     names: tuple[str, ...]
     tracks: np.ndarray | None = None  # ids, after a tracker
+    masks: np.ndarray | None = (
+        None  # a square of bytes for each, stretched over its box; from 128 up is the object
+    )
+    keypoints: np.ndarray | None = None  # objects x points x (x, y, score)
 
     def __post_init__(self) -> None:
         # One type for each array, so that the kernels are compiled once.
@@ -32,8 +36,11 @@ class Detections(msgspec.Struct, frozen=True, eq=False, array_like=True):
         if self.tracks is not None:
             settle(self, "tracks", np.ascontiguousarray(self.tracks, np.int64))
             lengths.add(len(self.tracks))
+        lengths.update(len(details) for details in (self.masks, self.keypoints) if details is not None)
         if len(lengths) > 1:
-            raise ValueError("boxes, scores, classes and tracks must have one row for each object")
+            raise ValueError(
+                "boxes, scores, classes, tracks, masks and keypoints must have one row for each object"
+            )
 
     @classmethod
     def empty(cls, names: tuple[str, ...] = ()) -> "Detections":
@@ -52,14 +59,22 @@ class Detections(msgspec.Struct, frozen=True, eq=False, array_like=True):
                 [np.full(len(p), UNTRACKED) if p.tracks is None else p.tracks for p in parts]
             )
         _, first = np.unique(np.column_stack([boxes, classes]), axis=0, return_index=True)
-        return cls(boxes, scores, classes, names, tracks)[np.sort(first)]
+        masks, keypoints = (_stacked(parts, field) for field in ("masks", "keypoints"))
+        return cls(boxes, scores, classes, names, tracks, masks, keypoints)[np.sort(first)]
 
     def __len__(self) -> int:
         return len(self.scores)
 
     def __getitem__(self, rows: Any) -> "Detections":
         tracks = None if self.tracks is None else self.tracks[rows]
-        return Detections(self.boxes[rows], self.scores[rows], self.classes[rows], self.names, tracks)
+        return Detections(
+            self.boxes[rows], self.scores[rows], self.classes[rows], self.names, tracks, *self.details(rows)
+        )
+
+    def details(self, rows: Any) -> tuple[np.ndarray | None, np.ndarray | None]:
+        """The masks and the keypoints of these rows."""
+        masks, keypoints = self.masks, self.keypoints
+        return None if masks is None else masks[rows], None if keypoints is None else keypoints[rows]
 
     def replace(self, **changes: Any) -> "Detections":
         return Detections(**(msgspec.structs.asdict(self) | changes))
@@ -77,13 +92,46 @@ class Detections(msgspec.Struct, frozen=True, eq=False, array_like=True):
         """Each object's class name."""
         return [self.names[index] for index in self.classes.tolist()]
 
-    def to_supervision(self) -> "supervision.Detections":
+    def outlines(self) -> list[list[np.ndarray]]:
+        """For each object, a polygon round each piece of its mask."""
+        from models.masks import outlines
+
+        return [[] for _ in self.scores] if self.masks is None else [*map(outlines, self.masks, self.boxes)]
+
+    def to_supervision(self, size: tuple[int, int] | None = None) -> "supervision.Detections":
+        """With masks, if there are any and the picture's `size` is given."""
         import supervision
 
+        data: dict[str, Any] = {"class_name": np.array(self.labels, str)}
         return supervision.Detections(
             xyxy=self.boxes.copy(),
+            mask=self._whole_masks(size) if size and self.masks is not None else None,
             confidence=self.scores.copy(),
             class_id=self.classes.astype(int),
             tracker_id=None if self.tracks is None else self.tracks.copy(),
-            data={"class_name": np.array(self.labels, str)},
+            data=data if self.keypoints is None else data | {"keypoints": self.keypoints.copy()},
         )
+
+    def _whole_masks(self, size: tuple[int, int]) -> np.ndarray:
+        from models.masks import placed
+
+        assert self.masks is not None
+        whole = np.zeros((len(self), size[1], size[0]), bool)
+        for canvas, (inside, left, top) in zip(whole, map(placed, self.masks, self.boxes), strict=True):
+            inside = inside[max(0, -top) :, max(0, -left) :]
+            window = canvas[max(0, top) :, max(0, left) :][: len(inside), : inside.shape[1]]
+            window[...] = inside[: len(window), : window.shape[1]]
+        return whole
+
+
+def _stacked(parts: Sequence[Detections], field: str) -> np.ndarray | None:
+    """An object without a mask gets an empty one, and one without keypoints gets some that score 0."""
+    given = [array for part in parts if (array := getattr(part, field)) is not None]
+    if not given:
+        return None
+    shape = np.max([array.shape[1:] for array in given], axis=0)
+    stacked = np.zeros((sum(map(len, parts)), *shape), given[0].dtype)
+    for part, first in zip(parts, np.cumsum([0, *map(len, parts)]), strict=False):
+        if (array := getattr(part, field)) is not None:
+            stacked[first : first + len(part), : array.shape[1], : array.shape[2]] = array
+    return stacked

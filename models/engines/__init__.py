@@ -17,6 +17,7 @@ class Cells(NamedTuple):
     places: np.ndarray  # counted through every level of the first picture, then of the next
     geometry: np.ndarray  # float32, cells x values
     logits: np.ndarray
+    prototypes: np.ndarray | None = None  # of each picture's masks, channels last
 
 
 class Selector(Protocol):

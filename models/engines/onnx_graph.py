@@ -28,20 +28,23 @@ def trace(model: Model, classes: Sequence[int], path: Path, fold: bool = True) -
     from models.weights import checkpoint
 
     network = Deployed(checkpoint.load(Path(model.path)).network, classes)
-    side = 2 * max(model.strides)
+    width, height = model.size if model.fixed else (2 * max(model.strides),) * 2
     outputs = [f"{branch}_{stride}" for stride in model.strides for branch in ("boxes", "classes")]
+    outputs = {"classify": ["logits"], "segment": [*outputs, "prototypes"]}.get(model.task, outputs)
+    free = {"pictures": {0: "batch", 1: "height", 2: "width"}} | {
+        name: {0: "batch", 1: f"{name}_rows", 2: f"{name}_columns"} for name in outputs
+    }
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", DeprecationWarning)
         # Tracing takes half a second on YOLOv8n, where the default exporter takes fifteen.
         torch.onnx.export(
             network,
-            (torch.zeros(1, side, side, 3, dtype=torch.uint8),),
+            (torch.zeros(1, height, width, 3, dtype=torch.uint8),),
             str(path),
             dynamo=False,
             opset_version=17,
             do_constant_folding=fold,
             input_names=["pictures"],
             output_names=outputs,
-            dynamic_axes={"pictures": {0: "batch", 1: "height", 2: "width"}}
-            | {name: {0: "batch", 1: f"{name}_rows", 2: f"{name}_columns"} for name in outputs},
+            dynamic_axes=None if model.fixed else free,
         )

@@ -12,7 +12,7 @@ import numpy as np
 from models import cache
 from models.engines.onnx_graph import onnx_graph
 from models.errors import ModelError
-from models.model import PREPROCESSING, Model, Size
+from models.model import Model, Size
 
 # Older releases ignore the opt-out variable. Without this module they all use a reporter that does nothing.
 sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]
@@ -53,11 +53,21 @@ def read_graph(path: Path) -> Any:
         raise ModelError(f"{path} is cut short, damaged or not a model ({cause})") from error
 
 
+def pin_inputs(graph: Any, size: Size) -> None:
+    """Tells a PaddleDetection export that its input is the picture itself, so that it takes nothing else."""
+    values = {"scale_factor": (1, 1), "im_shape": size[::-1]}
+    for given in graph.get_parameters():
+        if pair := values.get(given.get_friendly_name()):
+            given.output(0).replace(ov.opset13.constant(np.array([pair], np.float32)).output(0))
+            graph.remove_parameter(given)
+
+
 def graph_of(model: Model, classes: Sequence[int]) -> Any:
     """The model as a graph that takes a batch of one uint8 picture, channels last."""
     graph = read_graph(Path(model.path) if model.export else onnx_graph(model, classes))
+    sides = model.size[::-1] if model.fixed else (-1, -1)
     if model.export in (None, "heads"):
-        graph.reshape([1, -1, -1, 3])
+        graph.reshape([1, *sides, 3])
         if model.export and list(classes) != list(range(len(model.names))):
             per_cell = len(model.anchors[0]) if model.anchors else 1
             wanted = np.add.outer(np.arange(per_cell) * len(model.names), classes).ravel()
@@ -67,14 +77,17 @@ def graph_of(model: Model, classes: Sequence[int]) -> Any:
                 )
             graph.validate_nodes_and_infer_types()
         return graph
-    graph.reshape([1, 3, *(model.size[::-1] if model.fixed else (-1, -1))])
-    wrapper = ov.preprocess.PrePostProcessor(graph)
+    pin_inputs(graph, model.size)
+    graph.reshape([1, 3, *sides])
+    wrapper, wanted_pixels = ov.preprocess.PrePostProcessor(graph), model.preprocessing
     wrapper.input().tensor().set_element_type(ov.Type.u8).set_layout(ov.Layout("NHWC"))
     wrapper.input().model().set_layout(ov.Layout("NCHW"))
-    wrapper.input().preprocess().convert_element_type(ov.Type.f32).scale(
-        1 / PREPROCESSING[model.family].scale
-    )
-    wrapper.output(0).tensor().set_element_type(ov.Type.f32)
+    if graph.input().element_type != ov.Type.u8:  # otherwise the export scales them itself
+        steps = wrapper.input().preprocess().convert_element_type(ov.Type.f32).scale(1 / wanted_pixels.scale)
+        if any(wanted_pixels.mean):
+            steps.mean(list(wanted_pixels.mean)).scale(list(wanted_pixels.std))
+    for place in range(len(graph.outputs)):
+        wrapper.output(place).tensor().set_element_type(ov.Type.f32)
     return wrapper.build()
 
 

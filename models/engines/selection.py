@@ -14,6 +14,7 @@ from models.engines import Engine, Selector, devices
 from models.engines.agreement import FEWEST_OBJECTS, FOUND, PASS_MARK, agreement, clear_objects
 from models.errors import ModelError, require_torch
 from models.heads import Candidates, HeadDecoder
+from models.letterbox import Region
 from models.model import Model
 
 EngineName = Literal["auto", "openvino", "torch"]
@@ -39,13 +40,13 @@ class Built(NamedTuple):
     selector: Selector | None = None  # the same engine, if it takes batches
 
     def candidates(
-        self, decoder: HeadDecoder, pictures: Sequence[np.ndarray]
+        self, decoder: HeadDecoder, pictures: Sequence[np.ndarray], window: Region | None = None
     ) -> tuple[Candidates, np.ndarray]:
         """As `HeadDecoder.of_batch`. Only a `selector` takes more than one picture."""
         if self.selector:
-            return decoder.of_batch(self.selector, pictures)
+            return decoder.of_batch(self.selector, pictures, window)
         (pixels,) = pictures
-        found = decoder(self.engine.infer(pixels), (pixels.shape[1], pixels.shape[0]))
+        found = decoder(self.engine.infer(pixels), (pixels.shape[1], pixels.shape[0]), window)
         return found, np.zeros(len(found.scores), int)
 
 

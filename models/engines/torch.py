@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from models.engines import Cells
 from models.heads import CODINGS, DISTRIBUTION
@@ -33,8 +33,7 @@ class TorchEngine:
         """It takes `network` over, on whichever device that is. Up to `threads` may `select` at once."""
         for block in network.eval().modules():
             if isinstance(block, Conv):
-                block.conv = nn.utils.fuse_conv_bn_eval(block.conv, block.bn)
-                block.add_module("bn", nn.Identity())
+                block.fold()
         self._network = Deployed(network, classes).to(DTYPES[precision], memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._device, self._batch, self._threads = next(network.parameters()).device, batch, threads
         self._per_cell, self._classes = network.per_cell, len(classes)
@@ -48,22 +47,28 @@ class TorchEngine:
 
     def select(self, pictures: Sequence[np.ndarray], least_logit: float) -> Cells:
         with self._runner(pictures[0].shape) as runner:
-            table, best = runner.run(pictures)
+            table, best, *prototypes = runner.run(pictures)
             places = (best[: len(best) // self._batch * len(pictures)] >= least_logit).nonzero()[:, 0]
             rows = table.index_select(0, places).cpu().numpy()
             if not np.isfinite(rows).all():
                 raise OverflowError("the network's outputs are not numbers: set the precision to fp32")
             return Cells(
-                places.cpu().numpy(), rows[:, : -self._classes].copy(), rows[:, -self._classes :].copy()
+                places.cpu().numpy(),
+                rows[:, : -self._classes].copy(),
+                rows[:, -self._classes :].copy(),
+                *(maps[: len(pictures)].float().cpu().numpy() for maps in prototypes),
             )
 
-    def _tabulate(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
-        """A row of geometry and logits for each cell, and the logit that limits its score."""
-        maps = [raw.reshape(len(raw), -1, raw.shape[3] // self._per_cell) for raw in self._network(pictures)]
+    def _tabulate(self, pictures: Tensor) -> tuple[Tensor, ...]:
+        """A row of geometry and logits for each cell, the logit that limits its score, and any prototypes."""
+        outputs = self._network(pictures)
+        prototypes = [outputs.pop()] if len(outputs) % 2 else []
+        maps = [raw.reshape(len(raw), -1, raw.shape[3] // self._per_cell) for raw in outputs]
         table = torch.cat([torch.cat(maps[::2], 1), torch.cat(maps[1::2], 1)], 2).flatten(0, 1).float()
         best = table[:, -self._classes :].amax(1)
         best = torch.minimum(best, table[:, 4]) if self._has_objectness else best
-        return table, best.nan_to_num(torch.inf)  # so that an overflow is seen, and is no empty road
+        # An overflow is to be seen, and not taken for an empty road.
+        return table, best.nan_to_num(torch.inf), *prototypes
 
     @contextlib.contextmanager
     def _runner(self, shape: tuple[int, ...]) -> Iterator["_Runner"]:
@@ -90,7 +95,7 @@ class _Runner:
     """
 
     def __init__(
-        self, compute: Callable[[Tensor], tuple[Tensor, Tensor]], shape: tuple[int, ...], device: torch.device
+        self, compute: Callable[[Tensor], tuple[Tensor, ...]], shape: tuple[int, ...], device: torch.device
     ) -> None:
         on_gpu = device.type == "cuda"
         warnings.filterwarnings("ignore", "The given NumPy array is not writable", module=__name__)
@@ -106,7 +111,7 @@ class _Runner:
                 with torch.cuda.graph(self._graph, stream=self.stream, capture_error_mode="thread_local"):
                     self._outputs = compute(self._given)
 
-    def run(self, pictures: Sequence[np.ndarray]) -> tuple[Tensor, Tensor]:
+    def run(self, pictures: Sequence[np.ndarray]) -> tuple[Tensor, ...]:
         """On a GPU, it returns before the work is done."""
         count = len(pictures)
         # NumPy would give up the GIL, and queue for it again, at every picture.

@@ -27,17 +27,81 @@ class Block(nn.Module):
         return block
 
 
+class Link(nn.Module):
+    """A layer that also reads earlier layers, by their place in the network: `forward(x, outputs)`."""
+
+
 class Conv(Block):
     """Convolution, BatchNorm and activation; the output is the input's size over `stride`."""
 
-    def __init__(self, inputs: int, outputs: int, kernel: int = 1, stride: int = 1, groups: int = 1) -> None:
+    def __init__(
+        self,
+        inputs: int,
+        outputs: int,
+        kernel: int = 1,
+        stride: int = 1,
+        groups: int = 1,
+        padded: bool = True,
+    ) -> None:
         super().__init__()
-        self.conv = nn.Conv2d(inputs, outputs, kernel, stride, (kernel - 1) // 2, groups=groups, bias=False)
-        self.bn = nn.BatchNorm2d(outputs, eps=1e-3, momentum=0.03)
+        padding = (kernel - 1) // 2 * padded
+        self.conv = nn.Conv2d(inputs, outputs, kernel, stride, padding, groups=groups, bias=False)
+        self.bn = _norm(outputs)
         self.act: nn.Module = nn.SiLU(inplace=True)
 
     def forward(self, x: Tensor) -> Tensor:
         return self.act(self.bn(self.conv(x)))
+
+    def fold(self) -> None:
+        """Makes it one convolution and its activation, which can no longer be trained or saved."""
+        if isinstance(self.bn, nn.BatchNorm2d):
+            self.conv = nn.utils.fuse_conv_bn_eval(self.conv, self.bn)
+            self.add_module("bn", nn.Identity())
+
+
+class RepConv(Conv):
+    """RepVGG (Ding et al., 2021): a 3x3, a 1x1 and the input itself, each normalised, and then added."""
+
+    def __init__(self, inputs: int, outputs: int, stride: int = 1, identity: bool = True) -> None:
+        super().__init__(inputs, outputs, 3, stride)
+        self.branches = nn.ModuleList(
+            [nn.Sequential(nn.Conv2d(inputs, outputs, 1, stride, bias=False), _norm(outputs))]
+        )
+        if identity and inputs == outputs and stride == 1:
+            self.branches.append(nn.Sequential(_norm(outputs)))
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.act(sum((branch(x) for branch in self.branches), self.bn(self.conv(x))))
+
+    @torch.no_grad()
+    def fold(self) -> None:
+        super().fold()
+        weight, bias = self.conv.weight, self.conv.bias
+        assert bias is not None
+        for branch in self.branches:
+            *point, norm = branch.children()
+            kernel = point[0].weight if point else torch.eye(len(bias), device=bias.device)[..., None, None]
+            centre, shift = nn.utils.fuse_conv_bn_weights(
+                kernel, None, norm.running_mean, norm.running_var, norm.eps, norm.weight, norm.bias
+            )
+            weight[..., 1:2, 1:2] += centre
+            bias += shift
+        self.branches = nn.ModuleList()
+
+
+def _norm(channels: int) -> nn.BatchNorm2d:
+    return nn.BatchNorm2d(channels, eps=1e-3, momentum=0.03)
+
+
+def linear(conv: Conv) -> Conv:
+    set_activation(conv, "Identity")
+    return conv
+
+
+def set_epsilon(module: nn.Module, epsilon: float) -> None:
+    for norm in module.modules():
+        if isinstance(norm, nn.BatchNorm2d):
+            norm.eps = epsilon
 
 
 def set_activation(module: nn.Module, kind: str, slope: float = 0.0) -> None:
@@ -116,7 +180,7 @@ class PyramidPool(Block):
         return self.cv2(torch.cat(parts, 1))
 
 
-class Concat(nn.Module):
+class Concat(Link):
     """Joins the layer above with earlier layers, named by their place in the network."""
 
     def __init__(self, *earlier: int) -> None:
@@ -125,6 +189,70 @@ class Concat(nn.Module):
 
     def forward(self, x: Tensor, outputs: list[Tensor]) -> Tensor:
         return torch.cat([x, *(outputs[place] for place in self.earlier)], 1)
+
+
+class Gate(Block):
+    """Scales each channel by what the means of all channels say (Lee and Park, 2020)."""
+
+    def __init__(self, channels: int, hard: bool = False) -> None:
+        super().__init__()
+        self.fc = nn.Conv2d(channels, channels, 1)
+        self.squash = nn.Hardsigmoid() if hard else nn.Sigmoid()
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x * self.squash(self.fc(x.mean((2, 3), keepdim=True)))
+
+
+class Attention(Block):
+    """Self-attention between all cells, with a depthwise convolution of the values for position."""
+
+    def __init__(self, channels: int, heads: int, keys: int) -> None:
+        super().__init__()
+        self.heads, self.parts = heads, [keys, keys, channels // heads]
+        self.qkv = linear(Conv(channels, channels + 2 * heads * keys))
+        self.proj = linear(Conv(channels, channels))
+        self.pe = linear(Conv(channels, channels, 3, groups=channels))
+
+    def forward(self, x: Tensor) -> Tensor:
+        cells = self.qkv(x).reshape(x.shape[0], self.heads, sum(self.parts), -1)
+        query, key, value = cells.split(self.parts, 2)
+        weights = ((query * self.parts[0] ** -0.5).transpose(2, 3) @ key).softmax(3)
+        mixed = (value @ weights.transpose(2, 3)).reshape(x.shape)
+        return self.proj(mixed + self.pe(value.reshape(x.shape)))
+
+
+class Reorg(Block):
+    """Halves the sides, into four times the channels.
+
+    YOLOv2's is `scrambled`: it reads its input's memory as a map of twice the sides, and its result's as the output.
+    """
+
+    def __init__(self, scrambled: bool = False) -> None:
+        super().__init__()
+        self.scrambled = scrambled
+
+    def forward(self, x: Tensor) -> Tensor:
+        if not self.scrambled:
+            return torch.cat([x[..., row::2, column::2] for column in (0, 1) for row in (0, 1)], 1)
+        batch, channels, height, width = x.shape
+        read = x.reshape(batch, channels // 4, height, 2, width, 2).permute(0, 3, 5, 1, 2, 4)
+        return read.reshape(batch, channels * 4, height // 2, width // 2)
+
+
+class Local(Block):
+    """YOLOv1's locally connected layer: a leaky convolution with weights of its own at each of `side`^2 cells."""
+
+    def __init__(self, inputs: int, outputs: int, kernel: int, side: int) -> None:
+        super().__init__()
+        self.kernel, self.side = kernel, side
+        self.bias = nn.Parameter(torch.zeros(outputs, side, side))
+        self.weight = nn.Parameter(torch.empty(side * side, outputs, inputs * kernel**2))
+        nn.init.normal_(self.weight, std=(inputs * kernel**2) ** -0.5)
+
+    def forward(self, x: Tensor) -> Tensor:
+        patches = nn.functional.unfold(x, self.kernel, padding=self.kernel // 2).permute(2, 0, 1)
+        cells = (patches @ self.weight.transpose(1, 2)).permute(1, 2, 0)
+        return nn.functional.leaky_relu(cells.reshape(-1, *self.bias.shape) + self.bias, 0.1)
 
 
 def upsample() -> nn.Module:

@@ -2,21 +2,29 @@
 
 from typing import Any
 
+import msgspec
 from torch import nn
 
-from models.networks import backbones, blocks
+from models.model import Preprocessing
+from models.networks import backbones, blocks, endings, wiring
 from models.networks.network import Head, Network
 
 BLOCKS = {
     block.__name__: block
     for block in (
         *(blocks.Conv, blocks.C3, blocks.C2f, blocks.PyramidPool),
+        *(blocks.RepConv, blocks.Gate, blocks.Attention, blocks.Reorg, blocks.Local),
+        *(wiring.Skip, wiring.Fork, wiring.Chain, wiring.Route, wiring.Shortcut),
+        *(endings.Softmax, endings.Tree, endings.Cells),
         *(backbones.InvertedBottleneck, backbones.Residual),
     )
 }
 # torch's own modules, with the attributes that are also their arguments.
 PLAIN = {
-    "Conv2d": ("in_channels", "out_channels", "kernel_size"),
+    "Conv2d": ("in_channels", "out_channels", "kernel_size", "padding"),
+    "ConvTranspose2d": ("in_channels", "out_channels", "kernel_size", "stride"),
+    "ReplicationPad2d": ("padding",),
+    "AdaptiveAvgPool2d": ("output_size",),
     "MaxPool2d": ("kernel_size", "stride", "padding"),
     "Upsample": ("scale_factor",),
     "Identity": (),
@@ -28,9 +36,13 @@ def blueprint(network: Network) -> dict[str, Any]:
         "family": network.family,
         "strides": network.strides,
         "anchors": network.anchors,
+        "spreads": network.spreads,
+        "task": network.task,
+        "keypoints": network.keypoints,
+        "preprocessing": msgspec.to_builtins(network.preprocessing),
         "layers": [_plan(layer) for layer in network.layers],
         "heads": [
-            {"tap": tap, "stem": _plan(head.stem), "box": _plan(head.box), "cls": _plan(head.cls)}
+            {"tap": tap} | {name: _plan(part) for name, part in head.named_children()}
             for tap, head in zip(network.taps, network.levels, strict=True)
         ],
         # Activation, its slope and BatchNorm's epsilon, for every Conv in order.
@@ -43,13 +55,22 @@ def blueprint(network: Network) -> dict[str, Any]:
 
 def build(plan: dict[str, Any]) -> Network:
     heads = {
-        head["tap"]: Head([*map(_module, head["box"])], [*map(_module, head["cls"])], _module(head["stem"]))
+        head["tap"]: Head(**{name: _module(part) for name, part in head.items() if name != "tap"})
         for head in plan["heads"]
     }
-    anchors = tuple(tuple((w, h) for w, h in level) for level in plan["anchors"])
-    network = Network(plan["family"], [*map(_module, plan["layers"])], heads, tuple(plan["strides"]), anchors)
+    network = Network(
+        plan["family"],
+        [*map(_module, plan["layers"])],
+        heads,
+        tuple(plan["strides"]),
+        tuple(tuple((w, h) for w, h in level) for level in plan["anchors"]),
+        tuple(plan.get("spreads", ())),
+        plan.get("task", "detect"),
+        plan.get("keypoints", 0),
+        msgspec.convert(plan.get("preprocessing"), Preprocessing | None),
+    )
     for conv, (activation, slope, epsilon) in zip(_convs(network), plan["convs"], strict=True):
-        conv.bn.eps = epsilon
+        blocks.set_epsilon(conv, epsilon)
         blocks.set_activation(conv, activation, slope)
     return network
 
@@ -65,14 +86,26 @@ def _plan(module: nn.Module) -> Any:
     if isinstance(module, blocks.Concat):
         return {"block": kind, "earlier": module.earlier}
     if isinstance(module, blocks.Block):
-        return {"block": kind} | module.arguments
+        return {"block": kind} | {name: _argument(value) for name, value in module.arguments.items()}
     return {"block": kind} | {name: getattr(module, name) for name in PLAIN[kind]}
 
 
-def _module(plan: Any) -> nn.Module:
+def _argument(value: Any) -> Any:
+    if isinstance(value, nn.Module):
+        return {"module": _plan(value)}
+    return [*map(_argument, value)] if isinstance(value, list | tuple) else value
+
+
+def _value(argument: Any) -> Any:
+    if isinstance(argument, dict):
+        return _module(argument["module"])
+    return [*map(_value, argument)] if isinstance(argument, list) else argument
+
+
+def _module(plan: Any) -> Any:
     if isinstance(plan, list):
         return nn.Sequential(*map(_module, plan))
-    arguments = dict(plan)
+    arguments = {name: _value(argument) for name, argument in plan.items()}
     kind = arguments.pop("block")
     if kind == "Concat":
         return blocks.Concat(*arguments["earlier"])

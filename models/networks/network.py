@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import torch
 from torch import Tensor, nn
 
-from models.model import PREPROCESSING, Family
-from models.networks.blocks import Concat
+from models.model import PREPROCESSING, Family, Preprocessing, Task
+from models.networks.blocks import Link, RepConv
+from models.networks.endings import Ending
 
 Anchors = tuple[tuple[tuple[float, float], ...], ...]
 
@@ -19,19 +21,30 @@ class Backbone(NamedTuple):
 
 
 class Head(nn.Module):
-    """One level's two branches. Each ends in a plain convolution; `models.heads` reads their maps."""
+    """One level's branches. Each ends in a plain convolution; `models.heads` reads their maps.
+
+    The map of `extra`, for masks or keypoints, follows that of the boxes.
+    """
 
     def __init__(
-        self, box: Sequence[nn.Module], cls: Sequence[nn.Module], stem: nn.Module | None = None
+        self,
+        box: Sequence[nn.Module],
+        cls: Sequence[nn.Module],
+        stem: nn.Module | None = None,
+        extra: Sequence[nn.Module] = (),
+        ending: Ending | None = None,
     ) -> None:
         super().__init__()
         self.stem = stem or nn.Identity()
         self.box = nn.Sequential(*box)
         self.cls = nn.Sequential(*cls)
+        self.extra = nn.Sequential(*extra)
+        self.ending = ending
 
     def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
         x = self.stem(x)
-        return self.box(x), self.cls(x)
+        box = torch.cat([self.box(x), self.extra(x)], 1) if self.extra else self.box(x)
+        return self.ending(box, self.cls(x)) if self.ending else (box, self.cls(x))
 
     @property
     def ends(self) -> tuple[nn.Conv2d, nn.Conv2d]:
@@ -48,8 +61,15 @@ class Network(nn.Module):
         heads: dict[int, Head],
         strides: tuple[int, ...] = (8, 16, 32),
         anchors: Anchors = (),
+        spreads: tuple[float, ...] = (),
+        task: Task = "detect",
+        keypoints: int = 0,
+        preprocessing: Preprocessing | None = None,
     ) -> None:
-        """`heads` are keyed by the place of the layer that each reads, finest first."""
+        """`heads` are keyed by the place of the layer that each reads, finest first.
+
+        The last layer gives a classifier's logits, or the prototypes of masks. `Model` explains the rest.
+        """
         super().__init__()
         self.family = family
         self.layers = nn.ModuleList(layers)
@@ -57,6 +77,8 @@ class Network(nn.Module):
         self.taps = tuple(heads)
         self.strides = strides
         self.anchors = anchors
+        self.spreads, self.task, self.keypoints = spreads, task, keypoints
+        self.preprocessing = preprocessing or PREPROCESSING[family]
 
     @property
     def levels(self) -> list[Head]:
@@ -66,13 +88,29 @@ class Network(nn.Module):
     def per_cell(self) -> int:
         return len(self.anchors[0]) if self.anchors else 1
 
+    @property
+    def class_ends(self) -> list[nn.Conv2d]:
+        """The convolutions that give the classes."""
+        last = self.layers[-1]
+        return [last] if isinstance(last, nn.Conv2d) else [head.ends[1] for head in self.levels]
+
+    @property
+    def extras(self) -> int:
+        lasts = [head.extra[-1] for head in self.levels if head.extra]
+        return next((last.out_channels for last in lasts if isinstance(last, nn.Conv2d)), 0)
+
     def forward(self, x: Tensor) -> list[Tensor]:
-        """The box map and the class map of each level in turn."""
+        """From scaled pixels, the box map and the class map of each level in turn, and then the task's own."""
+        if any(self.preprocessing.mean):
+            # By plain numbers, which a CUDA graph can hold.
+            colours = zip(x.split(1, 1), self.preprocessing.mean, self.preprocessing.std, strict=True)
+            x = torch.cat([(colour - mean) / std for colour, mean, std in colours], 1)
         outputs: list[Tensor] = []
         for layer in self.layers:
-            x = layer(x, outputs) if isinstance(layer, Concat) else layer(x)
+            x = layer(x, outputs) if isinstance(layer, Link) else layer(x)
             outputs.append(x)
-        return [raw for tap, head in zip(self.taps, self.heads, strict=True) for raw in head(outputs[tap])]
+        maps = [raw for tap, head in zip(self.taps, self.heads, strict=True) for raw in head(outputs[tap])]
+        return [*maps, x] if self.task in ("segment", "classify") else maps
 
 
 class Deployed(nn.Module):
@@ -84,15 +122,24 @@ class Deployed(nn.Module):
     def __init__(self, network: Network, classes: Sequence[int]) -> None:
         super().__init__()
         self.network = network.eval().requires_grad_(False)
-        first = next(module for module in network.modules() if isinstance(module, nn.Conv2d))
-        first.weight *= PREPROCESSING[network.family].scale
+        for block in list(network.modules()):
+            if isinstance(block, RepConv):
+                block.fold()
+        self._scale = network.preprocessing.scale if any(network.preprocessing.mean) else None
+        if self._scale is None:
+            first = next(module for module in network.modules() if isinstance(module, nn.Conv2d))
+            first.weight *= network.preprocessing.scale
         for head in network.levels:
             _, last = head.ends
+            if head.ending:
+                head.ending.keep(classes, last.weight.device)
+                continue
             for name, values in list(last.named_parameters()):
                 wanted = values.unflatten(0, (network.per_cell, -1))[:, list(classes)].flatten(0, 1)
                 last.register_parameter(name, nn.Parameter(wanted, requires_grad=False))
         self.eval()
 
     def forward(self, pictures: Tensor) -> list[Tensor]:
-        maps = self.network(pictures.permute(0, 3, 1, 2).to(next(self.parameters()).dtype))
+        pixels = pictures.permute(0, 3, 1, 2).to(next(self.parameters()).dtype)
+        maps = self.network(pixels * self._scale if self._scale else pixels)
         return [raw.permute(0, 2, 3, 1) for raw in maps]

@@ -2,7 +2,8 @@
 
 import math
 
-from torch import nn
+import torch
+from torch import Tensor, nn
 
 from models.networks.blocks import C3, Concat, Conv, PyramidPool, conv3x3, upsample
 from models.networks.network import Backbone, Head, Network
@@ -19,6 +20,27 @@ TAPS = (17, 20, 23)
 
 def head(inputs: int, classes: int, anchors: int) -> Head:
     return Head(box=[nn.Conv2d(inputs, anchors * 5, 1)], cls=[nn.Conv2d(inputs, anchors * classes, 1)])
+
+
+@torch.no_grad()
+def divided(
+    weight: Tensor, bias: Tensor, anchors: int, shift: Tensor | None = None, gains: Tensor | None = None
+) -> Head:
+    """The head that equals the makers' one convolution, which gives each anchor's box and classes in turn.
+
+    YOLOR and YOLOv7 add a learnt `shift` to its input, and multiply its output by learnt `gains`.
+    """
+    if shift is not None:
+        bias = bias + weight.flatten(1) @ shift.flatten()
+    if gains is not None:
+        weight, bias = weight * gains.view(-1, 1, 1, 1), bias * gains.flatten()
+    made = head(weight.shape[1], len(weight) // anchors - 5, anchors)
+    for conv, rows in zip(made.ends, (slice(5), slice(5, None)), strict=True):
+        conv.weight, conv.bias = (
+            nn.Parameter(values.unflatten(0, (anchors, -1))[:, rows].flatten(0, 1).clone())
+            for values in (weight, bias)
+        )
+    return made
 
 
 def neck(

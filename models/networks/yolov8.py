@@ -4,6 +4,7 @@ import math
 
 from torch import nn
 
+from models.model import CROPPED, Family
 from models.networks.blocks import C2f, Concat, Conv, PyramidPool, upsample
 from models.networks.network import Backbone, Head, Network
 
@@ -25,12 +26,15 @@ def head(inputs: int, box_channels: int, class_channels: int, classes: int, bins
     return Head(box=branch(box_channels, 4 * bins), cls=branch(class_channels, classes))
 
 
-def yolov8(
-    depth: float, width: float, most_channels: int, classes: int = 80, backbone: Backbone | None = None
-) -> Network:
-    p1, p2, p3, p4, p5 = (math.ceil(min(c, most_channels) * width / 8) * 8 for c in (64, 128, 256, 512, 1024))
+def widths(width: float, most_channels: int) -> list[int]:
+    """At strides 2 to 32."""
+    return [math.ceil(min(c, most_channels) * width / 8) * 8 for c in (64, 128, 256, 512, 1024)]
+
+
+def _stages(depth: float, width: float, most_channels: int) -> list[nn.Module]:
+    p1, p2, p3, p4, p5 = widths(width, most_channels)
     three, six = (max(round(blocks * depth), 1) for blocks in (3, 6))
-    own = [
+    return [
         Conv(3, p1, 3, 2),
         Conv(p1, p2, 3, 2),
         C2f(p2, p2, three, True),
@@ -40,8 +44,27 @@ def yolov8(
         C2f(p4, p4, six, True),  # 6
         Conv(p4, p5, 3, 2),
         C2f(p5, p5, three, True),
-        PyramidPool(p5, p5),  # 9
     ]
+
+
+def classifier(family: Family, layers: list[nn.Module], last: nn.Conv2d) -> Network:
+    pooled = [*layers, nn.AdaptiveAvgPool2d(1), last]
+    return Network(family, pooled, {}, strides=(32,), task="classify", preprocessing=CROPPED)
+
+
+def yolov8_cls(
+    depth: float, width: float, _most_channels: int, classes: int = 1000, backbone: Backbone | None = None
+) -> Network:
+    layers, channels = backbone or (_stages(depth, width, 1024), widths(width, 1024))
+    return classifier("yolov8", [*layers, Conv(channels[-1], 1280)], nn.Conv2d(1280, classes, 1))
+
+
+def yolov8(
+    depth: float, width: float, most_channels: int, classes: int = 80, backbone: Backbone | None = None
+) -> Network:
+    *_, p3, p4, p5 = widths(width, most_channels)
+    three = max(round(3 * depth), 1)
+    own = [*_stages(depth, width, most_channels), PyramidPool(p5, p5)]
     layers, (c3, c4, c5) = backbone or (own, (p3, p4, p5))
     neck = [
         upsample(),

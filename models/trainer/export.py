@@ -16,21 +16,22 @@ from models.engines.onnx_graph import trace
 from models.engines.openvino import OpenVinoEngine, ov, read_graph
 from models.errors import ModelError
 from models.heads import HeadDecoder
-from models.model import PREPROCESSING, Model
+from models.model import Model
 from models.trainer.data.mixture import Item
 from models.trainer.evaluation.detecting import Detector
-from models.weights.exports import DESCRIPTION
+from models.weights.names import DESCRIPTION
 
 CALIBRATION_IMAGES = 200
 
 
 def to_onnx(model: Model, path: Path, fold: bool = True) -> None:
     """`model` is a checkpoint's. The graph takes pictures of any size, and ends at the raw heads."""
-    preprocessing = PREPROCESSING[model.family]
+    preprocessing = model.preprocessing
     pixels = {
         "layout": "uint8 NHWC",
         "colours": "BGR" if preprocessing.bgr else "RGB",
         "letterbox": "centred" if preprocessing.centred else "top left",
+        "fit": preprocessing.fit,
         "pad": preprocessing.pad,
         "long_side": max(model.size),
         "multiple_of": max(model.strides),
@@ -57,7 +58,7 @@ def to_int8(model: Model, items: Sequence[Item], folder: Path) -> float:
     with tempfile.TemporaryDirectory() as scratch:
         to_onnx(model, Path(scratch, "float.onnx"))
         graph = read_graph(Path(scratch, "float.onnx"))
-    graph.reshape([1, -1, -1, 3])
+    graph.reshape([1, *(model.size[::-1] if model.fixed else (-1, -1)), 3])
     (reduced,) = int8.quantised(graph.clone(), pictures[::2], portable=True)
     reference, found = (
         [decoder(engine.infer(pixels), spec.bounds) for pixels in pictures[1::2] or pictures]

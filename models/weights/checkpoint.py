@@ -4,32 +4,52 @@ from pathlib import Path
 from typing import Any
 
 from models.errors import ModelError
-from models.weights import megvii, own, pickled_module
+from models.networks.network import Network
+from models.weights import darknet, megvii, meituan, own, paddle, pickled_module
 from models.weights.names import class_names
 from models.weights.own import Checkpoint
-from models.weights.unpickle import Record, read_checkpoint
+from models.weights.records import Unsupported, parts
+from models.weights.state import check_finite
+from models.weights.unpickle import Record, read_arrays, read_checkpoint
 
 
 def load(path: Path) -> Checkpoint:
-    if path.suffix.lower() == ".safetensors":
+    suffix = path.suffix.lower()
+    if suffix == ".safetensors":
         return own.load(path)
-    contents = read_checkpoint(path)
+    contents = (
+        None if suffix == ".weights" else (read_arrays if suffix == ".pdparams" else read_checkpoint)(path)
+    )
     try:
-        return _recognise(contents)
+        loaded = darknet.load(path) if suffix == ".weights" else _recognise(path, contents)
+        check_finite(loaded.network)
+    except Unsupported as error:
+        raise ModelError(f"{path}: {error} is not supported; try the model's ONNX export") from error
     except ModelError as error:
         raise ModelError(f"{path}: {error}") from error
     except (KeyError, AttributeError, IndexError, TypeError, ValueError) as error:
-        raise ModelError(f"{path} is not a YOLOX, YOLOv5 or YOLOv8 detection checkpoint") from error
+        raise ModelError(
+            f"{path} is not a checkpoint of a known family; DAMO-YOLO and YOLO-NAS run from their ONNX export"
+        ) from error
+    return loaded
 
 
-def _recognise(contents: Any) -> Checkpoint:
+def _recognise(path: Path, contents: Any) -> Checkpoint:
+    if path.suffix.lower() == ".pdparams":
+        return _named(paddle.network_from(contents), None, 640)
     held = contents.get("ema") or contents.get("model") or contents
     if isinstance(held, Record):
-        network = pickled_module.network_from(held)
-        *_, detect = held["_modules"]["model"]["_modules"].values()
-        size = (contents.get("train_args") or contents.get("opt") or {}).get("imgsz") or 640
-        names = class_names(held.get("names"), detect["nc"])
-        return Checkpoint(network, names, size if isinstance(size, int) else max(size))
+        network = (meituan if "neck" in parts(held) else pickled_module).network_from(held)
+        usual = 224 if network.task == "classify" else 1280 if max(network.strides) > 32 else 640
+        size = (contents.get("train_args") or contents.get("opt") or {}).get("imgsz") or usual
+        return _named(network, held.get("names"), size if isinstance(size, int) else max(size))
     state = {name.removeprefix("module."): array for name, array in held.items()}
-    names = class_names(None, len(state["head.cls_preds.0.bias"]))
-    return Checkpoint(megvii.network_from(state), names, megvii.own_size(state))
+    if any(name.startswith("module_list.") for name in state):
+        return darknet.load_yolor(path, state)
+    return _named(megvii.network_from(state), None, megvii.own_size(state))
+
+
+def _named(network: Network, names: object, size: int) -> Checkpoint:
+    return Checkpoint(
+        network, class_names(names, network.class_ends[0].out_channels // network.per_cell), size
+    )

@@ -7,29 +7,28 @@ import msgspec
 from models import cache
 from models.errors import ModelError, require_torch, suggest
 from models.model import ExportLayout, Model
-from models.weights import zoo
+from models.weights import darknet_files, hub, zoo
 
-CHECKPOINTS = (".pt", ".pth", ".safetensors")
+CHECKPOINTS = (".pt", ".pth", ".safetensors", ".weights", ".pdparams")
 EXPORTS = (".onnx", ".xml")
 SHIPPED = {"traffic-nano": Path(__file__).parents[1] / "shipped/traffic-nano"}
 
 
 def open_model(name: str, folder: Path = Path(), layout: ExportLayout | None = None) -> Model:
-    """`name` is a known name, or a path from `folder`. A file that was seen before is not parsed again."""
+    """`name` is a known name, a path from `folder`, or a hub id. A file seen before is not parsed again."""
     if shipped := SHIPPED.get(name.lower()):
         twin = open_model(str(shipped / "int8"))
         return msgspec.structs.replace(open_model(str(shipped / "float.onnx")), int8=twin)
     try:
         path = _locate(name, folder)
-        parts = [path, path.with_suffix(".bin"), path.with_name("metadata.yaml")]
-        files = [part for part in parts if part.exists()] if path.suffix == ".xml" else [path]
-        for file in files:
+        files = _files(path)
+        for file in files[:2]:
             _refuse_placeholder(file)
         digest = cache.digest(*files)
     except OSError as error:
         raise ModelError(f"cannot read the model {error.filename}: {error.strerror}") from error
 
-    entry = cache.entry(".json", digest, layout)
+    entry = cache.entry(".json", digest, layout, path.stem)  # a standard Darknet network is known by name
     if not entry.exists():
         if path.suffix.lower() in CHECKPOINTS:
             require_torch(f"the checkpoint {path.name}")
@@ -57,27 +56,47 @@ def checkpoint_path(name: str, folder: Path = Path()) -> Path:
     return Path(model.path)
 
 
+def _files(path: Path) -> list[Path]:
+    """All that bear on what the model is."""
+    suffix = path.suffix.lower()
+    if suffix == ".weights" or (suffix == ".pt" and path.with_suffix(".cfg").exists()):
+        return [file for file in darknet_files.find(path) if file]
+    beside = {
+        ".xml": [path.with_suffix(".bin"), path.with_name("metadata.yaml")],
+        ".onnx": [path.with_name("infer_cfg.yml")],
+    }
+    return [path, *filter(Path.exists, beside.get(suffix, []))]
+
+
 def _locate(name: str, folder: Path) -> Path:
     path = (folder / Path(name).expanduser()).absolute()
     if path.is_dir():
         graphs = sorted(path.glob("*.xml"))
         if len(graphs) == 1:
             return graphs[0]
+        if (path / "preprocessor_config.json").exists():
+            return hub.converted(path)
     if name.lower() in zoo.RELEASES:
         require_torch(f"the model {name}")
         return zoo.fetch(name.lower())
     if path.is_dir():
-        raise ModelError(f"{path} is not an OpenVINO model's folder, which holds exactly one .xml file")
+        raise ModelError(
+            f"{path} is neither an OpenVINO model's folder, which holds exactly one .xml file, "
+            "nor a Hugging Face model's, which holds preprocessor_config.json"
+        )
+    suffix, suffixes = path.suffix.lower(), (*CHECKPOINTS, ".cfg", *EXPORTS)
     if not path.exists():
         stem = path.stem.lower().replace("_", "-")
+        if hub.HUB_ID.fullmatch(name) and suffix not in suffixes and not path.parent.exists():
+            return hub.converted(name)
         if stem in zoo.RELEASES:
             raise ModelError(f"the model {path} does not exist; to download the makers' own, write '{stem}'")
         if path.suffix or "/" in name:
             raise ModelError(f"the model {path} does not exist")
         raise ModelError(f"unknown model '{name}'; {suggest(name, [*SHIPPED, *zoo.RELEASES])}")
-    if path.suffix.lower() not in CHECKPOINTS + EXPORTS:
-        raise ModelError(f"{path} is not a model file: those end in {', '.join(CHECKPOINTS + EXPORTS)}")
-    return path
+    if suffix not in suffixes:
+        raise ModelError(f"{path} is not a model file: those end in {', '.join(suffixes)}")
+    return darknet_files.weights_of(path) if suffix == ".cfg" else path
 
 
 def _refuse_placeholder(path: Path) -> None:

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+DESCRIPTION = "pipeline_model"  # the metadata key under which our own exports hold their `Model`
+
 _COCO = """
     person, bicycle, car, motorcycle, airplane, bus, train, truck, boat, traffic light, fire hydrant,
     stop sign, parking meter, bench, bird, cat, dog, horse, sheep, cow, elephant, bear, zebra, giraffe,
@@ -13,6 +15,11 @@ _COCO = """
     hair drier, toothbrush
 """
 COCO = tuple(name.strip() for name in _COCO.split(","))
+_VOC = """
+    aeroplane, bicycle, bird, boat, bottle, bus, car, cat, chair, cow, diningtable, dog, horse, motorbike,
+    person, pottedplant, sheep, sofa, train, tvmonitor
+"""
+VOC = tuple(name.strip() for name in _VOC.split(","))
 
 
 def class_names(stored: object, count: int) -> tuple[str, ...]:

@@ -10,10 +10,10 @@ import torch
 
 from models import cache
 from models.errors import ModelError
-from models.model import Model
+from models.model import Model, Size
 from models.networks import blueprint
 from models.networks.network import Network
-from models.weights.state import fill
+from models.weights.state import check_finite, fill
 
 FORMAT = 1
 KEY = "pipeline_checkpoint"
@@ -23,6 +23,7 @@ class Checkpoint(NamedTuple):
     network: Network
     names: tuple[str, ...]
     size: int  # the long side that it was trained at
+    bounds: Size | None = None  # width and height, where its file gives both
 
     def describe(self, path: Path, digest: str) -> Model:
         return Model(
@@ -30,14 +31,20 @@ class Checkpoint(NamedTuple):
             digest=digest,
             family=self.network.family,
             names=self.names,
-            size=(self.size, self.size),
+            size=self.bounds or (self.size, self.size),
             strides=self.network.strides,
             anchors=self.network.anchors,
+            spreads=self.network.spreads,
+            task=self.network.task,
+            extras=self.network.extras,
+            keypoints=self.network.keypoints,
+            pixels=self.network.preprocessing,
+            fixed=self.network.family == "yolov1",
         )
 
 
 def save(checkpoint: Checkpoint, path: Path, dtype: torch.dtype = torch.float32) -> None:
-    network, names, size = checkpoint
+    network, names, size, _ = checkpoint
     header = {"format": FORMAT, "names": names, "size": size, "network": blueprint.blueprint(network)}
     tensors = {
         n: t.to("cpu", dtype).contiguous() for n, t in network.state_dict().items() if t.is_floating_point()
@@ -59,8 +66,9 @@ def load(path: Path) -> Checkpoint:
             with torch.device("meta"):  # takes no memory until the arrays are known to fit
                 network = blueprint.build(header["network"])
             fill(network, {name: file.get_tensor(name).float().numpy() for name in file.keys()})  # noqa: SIM118
+            check_finite(network)
             return Checkpoint(network, tuple(header["names"]), header["size"])
     except ModelError as error:
         raise ModelError(f"{path}: {error}") from error
-    except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
+    except (safetensors.SafetensorError, KeyError, TypeError, ValueError, AttributeError) as error:
         raise ModelError(f"{path} is cut short or damaged ({error}): copy or download it again") from error

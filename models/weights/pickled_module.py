@@ -1,145 +1,103 @@
-"""YOLOv5 and YOLOv8 checkpoints, which are whole pickled modules. Their layers give the architecture."""
+"""Checkpoints that are whole pickled modules in YOLOv5's manner. Their layers give the architecture."""
 
-from collections.abc import Iterator
-
-import numpy as np
+import torch
 from torch import nn
 
 from models.errors import ModelError
-from models.networks import blocks, yolov5, yolov8
+from models.model import Family
+from models.networks import yolov5, yolov8
 from models.networks.network import Head, Network
-from models.weights.state import fill, unfold_focus
+from models.networks.wiring import Route, Shortcut, series
+from models.weights.pickled_layers import KINDS, layer, module, modules
+from models.weights.records import Unsupported, children, part, parts, plain, tensor, walk
 from models.weights.unpickle import Record
 
-Arrays = dict[str, np.ndarray]
+ANCHOR_HEADS = ("Detect", "IDetect", "IAuxDetect")
+OTHER_HEADS = ("Detect", "Segment", "Segment26", "Pose", "Pose26", "Classify")
 
 
-def network_from(module: Record) -> Network:
-    *body, detect = _children(_part(module, "model"))
-    layers = [_layer(record, place) for place, record in enumerate(body)]
-    arrays: Arrays = {}
+def network_from(whole: Record) -> Network:
+    *body, head = children(whole, "model")
+    anchored = "m" in parts(head)
+    if head.kind not in (ANCHOR_HEADS if anchored else OTHER_HEADS):
+        raise ModelError(f"its head is {head.kind}{' with anchors' * anchored}, which is not supported")
+    layers = []
     for place, record in enumerate(body):
-        arrays |= _arrays(record, f"layers.{place}")
-    if detect.kind != "Detect":
-        raise ModelError(f"its head is {detect.kind}; only detection models (Detect) are supported")
-
-    strides = tuple(int(stride) for stride in detect["stride"])
-    if "m" in detect["_modules"]:
-        in_pixels = detect["_buffers"]["anchors"].astype(float) * np.reshape(strides, (-1, 1, 1))
-        anchors = tuple(tuple((w, h) for w, h in level) for level in in_pixels.tolist())
-        network = Network("yolov5", layers, _anchor_heads(detect, arrays), strides, anchors)
-    else:
-        network = Network("yolov8", layers, _distribution_heads(detect, arrays), strides)
-    fill(network, arrays)
-    _copy_settings(network, module)
-    return network
-
-
-def _part(record: Record, path: str) -> Record:
-    for name in path.split("."):
-        record = record["_modules"][name]
-    return record
+        try:
+            layers.append(layer(record))
+        except Unsupported as error:
+            raise ModelError(
+                f"layer {place} ({error}) is not supported; try the model's ONNX export"
+            ) from None
+    kinds = {record.kind for record in walk(whole)}
+    if anchored:
+        return _anchored(layers, head, kinds)
+    family: Family = "yolo26" if head.get("reg_max") == 1 else "yolo11" if "C3k2" in kinds else "yolov8"
+    if head.kind == "Classify":
+        return yolov8.classifier(family, [*layers, *modules(head, "conv")], plain(part(head, "linear")))
+    return _anchor_free(family, layers, head)
 
 
-def _children(record: Record) -> list[Record]:
-    return [child for child in record["_modules"].values() if child is not None]
+def _strides(head: Record) -> tuple[int, ...]:
+    return tuple(int(stride) for stride in head["stride"])
 
 
-def _walk(record: Record) -> Iterator[Record]:
-    yield record
-    for child in _children(record):
-        yield from _walk(child)
-
-
-def _shape(record: Record, path: str) -> tuple[int, ...]:
-    return _part(record, path)["_parameters"]["weight"].shape
-
-
-def _arrays(record: Record, prefix: str) -> Arrays:
-    """The arrays of a module and its parts, named and shaped as our blocks have them."""
-    if record.kind == "Focus":
-        stem = _arrays(_part(record, "conv"), prefix)
-        return {name: unfold_focus(array) if array.ndim == 4 else array for name, array in stem.items()}
-    own = record["_parameters"] | record["_buffers"]
-    arrays = {f"{prefix}.{name}": array for name, array in own.items() if array is not None and array.ndim}
-    for name, child in record["_modules"].items():
-        if child is not None:
-            arrays |= _arrays(child, f"{prefix}.{name}")
-    if record.kind == "Conv" and f"{prefix}.conv.bias" in arrays:
-        # Saved after fusing: the bias goes into a BatchNorm that otherwise changes nothing.
-        bias = arrays.pop(f"{prefix}.conv.bias").astype(np.float32)
-        same = {"weight": 1, "bias": bias, "running_mean": 0, "running_var": 1 - 1e-3}
-        arrays |= {f"{prefix}.bn.{name}": np.zeros_like(bias) + value for name, value in same.items()}
-    if record.kind == "C2f":
-        for name in [name for name in arrays if name.startswith(f"{prefix}.cv1.")]:
-            for half, array in enumerate(np.split(arrays.pop(name), 2)):
-                arrays[name.replace(f"{prefix}.cv1.", f"{prefix}.cv1.{half}.")] = array
-    return arrays
-
-
-def _layer(record: Record, place: int) -> nn.Module:
-    kind = record.kind
-    if kind == "Concat" and record["f"][0] == -1:
-        return blocks.Concat(*record["f"][1:])
-    if record["f"] == -1:
-        if kind == "Conv":
-            conv = _part(record, "conv")
-            outputs, inputs, kernel, _ = _shape(record, "conv")
-            return blocks.Conv(inputs * conv["groups"], outputs, kernel, conv["stride"][0], conv["groups"])
-        if kind == "Focus":
-            outputs, inputs, kernel, _ = _shape(record, "conv.conv")
-            return blocks.Conv(inputs // 4, outputs, 2 * kernel, 2)
-        if kind in ("C3", "C2f"):
-            bottlenecks = _children(_part(record, "m"))
-            block, last = (blocks.C3, "cv3.conv") if kind == "C3" else (blocks.C2f, "cv2.conv")
-            inputs, outputs = _shape(record, "cv1.conv")[1], _shape(record, last)[0]
-            return block(inputs, outputs, len(bottlenecks), bottlenecks[0]["add"])
-        if kind in ("SPP", "SPPF") and not record.get("add"):
-            k, *larger = (pool["kernel_size"] for pool in _walk(record) if pool.kind == "MaxPool2d")
-            if larger in ([], [2 * k - 1, 3 * k - 2]):
-                return blocks.PyramidPool(_shape(record, "cv1.conv")[1], _shape(record, "cv2.conv")[0], k)
-        if kind == "Upsample" and (record["scale_factor"], record["mode"]) == (2, "nearest"):
-            return blocks.upsample()
-    raise ModelError(
-        f"layer {place} ({kind}) is not one of YOLOv5's or YOLOv8's; try the model's ONNX export"
+def _anchored(layers: list[nn.Module], head: Record, kinds: set[str]) -> Network:
+    family: Family = (
+        "yolov7" if kinds & {"MP", "DownC", "SPPCSPC"} else "scaled-yolov4" if "SPPCSP" in kinds else "yolov5"
     )
+    strides, heads = _strides(head), {}
+    for level, last in enumerate(children(head, "m")):
+        implicit = (tensor(part(head, f"{n}.{level}"), "implicit") for n in ("ia", "im") if n in parts(head))
+        heads[head["f"][level]] = yolov5.divided(tensor(last), tensor(last, "bias"), head["na"], *implicit)
+    # Each family's code reads its own one of these two, and they can differ.
+    in_pixels = (
+        tensor(head, "anchors").double() * torch.tensor(strides).view(-1, 1, 1)
+        if family == "yolov5"
+        else tensor(head, "anchor_grid").view(len(strides), -1, 2)
+    )
+    anchors = tuple(tuple((w, h) for w, h in level) for level in in_pixels.tolist())
+    return Network(family, layers, heads, strides, anchors)
 
 
-def _anchor_heads(detect: Record, arrays: Arrays) -> dict[int, Head]:
-    """The makers' one convolution per level becomes two: boxes with objectness, and classes."""
+def _anchor_free(family: Family, layers: list[nn.Module], head: Record) -> Network:
+    # YOLO26's one-to-one head scores lower, and is only taken where fusing has removed the other.
+    prefix = "" if "cv2" in parts(head) else "one2one_"
+
+    def branch(name: str, level: int) -> list[nn.Module]:
+        if prefix + name not in parts(head):
+            return []
+        steps = part(head, f"{prefix}{name}.{level}")
+        return [*map(module, children(steps) or [steps])]
+
     heads = {}
-    for level, tap in enumerate(detect["f"]):
-        heads[tap] = yolov5.head(_shape(detect, f"m.{level}")[1], detect["nc"], detect["na"])
-        for name, array in _part(detect, f"m.{level}")["_parameters"].items():
-            by_anchor = array.reshape(detect["na"], -1, *array.shape[1:])
-            arrays[f"heads.{level}.box.0.{name}"] = np.concatenate(by_anchor[:, :5])
-            arrays[f"heads.{level}.cls.0.{name}"] = np.concatenate(by_anchor[:, 5:])
-    return heads
+    for level, tap in enumerate(head["f"]):
+        extra = branch("cv4", level) + branch("cv4_kpts", level)
+        if head.kind == "Pose26":
+            _as_yolov8_points(extra[-1], head["kpt_shape"][0])
+        heads[tap] = Head(branch("cv2", level), branch("cv3", level), extra=extra)
+    if head.kind.startswith("Segment"):
+        layers += _prototypes(part(head, "proto"), head["f"])
+        return Network(family, layers, heads, _strides(head), task="segment")
+    if head.kind.startswith("Pose"):
+        return Network(family, layers, heads, _strides(head), task="pose", keypoints=head["kpt_shape"][0])
+    return Network(family, layers, heads, _strides(head))
 
 
-def _distribution_heads(detect: Record, arrays: Arrays) -> dict[int, Head]:
-    heads = {}
-    for level, tap in enumerate(detect["f"]):
-        box_channels, inputs, *_ = _shape(detect, f"cv2.{level}.0.conv")
-        classes, class_channels, *_ = _shape(detect, f"cv3.{level}.2")
-        heads[tap] = yolov8.head(inputs, box_channels, class_channels, classes, detect["reg_max"])
-        arrays |= _arrays(_part(detect, f"cv2.{level}"), f"heads.{level}.box")
-        arrays |= _arrays(_part(detect, f"cv3.{level}"), f"heads.{level}.cls")
-    return heads
+@torch.no_grad()
+def _as_yolov8_points(last: nn.Module, count: int) -> None:
+    """YOLO26 measures from the cell's centre in cells, and YOLOv8 from its corner in pairs of cells."""
+    weight, bias = (values.unflatten(0, (count, -1))[:, :2] for values in last.parameters())
+    weight /= 2
+    bias.add_(0.5).div_(2)
 
 
-def _copy_settings(network: Network, module: Record) -> None:
-    """Take over the activation and BatchNorm's epsilon, which users can change and no array shows."""
-    convs = [record for record in _walk(module) if record.kind == "Conv"]
-    activations = {(act.kind, act.get("negative_slope", 0)) for act in (_part(conv, "act") for conv in convs)}
-    epsilons = {record["eps"] for record in _walk(module) if record.kind == "BatchNorm2d"} or {1e-3}
-    (kind, slope), *others = activations
-    if others or kind not in blocks.ACTIVATIONS:
-        kinds = ", ".join(sorted(kind for kind, _ in activations))
-        raise ModelError(f"its activations ({kinds}) are not supported; try the model's ONNX export")
-    if len(epsilons) > 1:
-        raise ModelError("its BatchNorm layers differ in epsilon; try the model's ONNX export")
-    blocks.set_activation(network, kind, slope)
-    for block in network.modules():
-        if isinstance(block, blocks.Conv):
-            block.bn.eps = min(epsilons)
+def _prototypes(proto: Record, taps: list[int]) -> list[nn.Module]:
+    if proto.kind == "Proto":
+        return [Route(taps[:1], module(proto))]
+    coarser = [
+        Route([taps[level]], series(module(refine), nn.Upsample(scale_factor=2**level)))
+        for level, refine in enumerate(children(proto, "feat_refine"), 1)
+    ]
+    total = Shortcut([taps[0], *range(-len(coarser), 0)])
+    return [*coarser, total, series(*modules(proto, "feat_fuse"), KINDS["Proto"](proto))]

@@ -20,11 +20,15 @@ def fill(network: Network, arrays: Mapping[str, np.ndarray]) -> None:
                 f"it is not a standard {network.family} network: "
                 f"{name} is {found or 'missing'}, where {shapes.get(name, 'nothing')} is expected"
             )
-        if not np.isfinite(given[name]).all():
-            raise ModelError(f"{name} holds values that are not numbers, as after training that diverged")
     tensors = {name: torch.from_numpy(array.astype(np.float32)) for name, array in given.items()}
     counters = {n: torch.tensor(0) for n in network.state_dict() if n not in shapes}
     network.load_state_dict(tensors | counters, assign=True)
+
+
+def check_finite(network: Network) -> None:
+    for name, tensor in network.state_dict().items():
+        if not tensor.isfinite().all() or (name.endswith("running_var") and tensor.min() < 0):
+            raise ModelError(f"{name} holds values that are not numbers, as after training that diverged")
 
 
 def unfold_focus(weight: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Reads torch checkpoints without importing or calling anything that they name."""
+"""Reads torch's and Paddle's checkpoints without importing or calling anything that they name."""
 
 import pickle
 import zipfile
@@ -78,6 +78,39 @@ class _Unpickler(pickle.Unpickler):
                 values = (values.astype(np.uint32) << 16).view(np.float32)
             self._storages[key] = values
         return self._storages[key]
+
+
+class _Reduced(Record):
+    """A NumPy array or type, as the arguments and the state that would make it."""
+
+    def __init__(self, *arguments: object) -> None:
+        self.arguments = arguments
+        self.state: Any = ()
+
+    def __setstate__(self, state: Any) -> None:
+        self.state = state
+
+
+class _ArrayUnpickler(pickle.Unpickler):
+    def find_class(self, module: str, name: str) -> Any:
+        if (module, name) == ("_codecs", "encode"):
+            return lambda text, _: text.encode("latin1")
+        return type(name, (dict if name == "OrderedDict" else _Reduced,), {})
+
+
+def read_arrays(path: Path) -> dict[str, np.ndarray]:
+    """The arrays of floats in a plain pickle of a table."""
+    try:
+        with path.open("rb") as file:
+            table = _ArrayUnpickler(file, encoding="latin1").load()
+        states = {name: held.state for name, held in table.items() if isinstance(held, _Reduced)}
+        return {
+            name: np.frombuffer(raw, kind.arguments[0]).reshape(shape, order="F" if by_columns else "C")
+            for name, (_, shape, kind, by_columns, raw) in states.items()
+            if kind.arguments[0] in ("f2", "f4", "f8")
+        }
+    except Exception as error:  # a damaged pickle can fail in any way
+        raise ModelError(f"{path} is cut short or damaged ({error}): copy or download it again") from error
 
 
 def read_checkpoint(path: Path) -> Any:

@@ -52,7 +52,7 @@ class Jsonl(Sink):
         rows = zip(
             tracks, found.labels, found.scores.tolist(), found.boxes.round().astype(int).tolist(), strict=True
         )
-        return [
+        objects = [
             {
                 "track": None if track == UNTRACKED else track,
                 "class": label,
@@ -61,3 +61,10 @@ class Jsonl(Sink):
             }
             for track, label, score, box in rows
         ]
+        if found.masks is not None:
+            for entry, outline in zip(objects, found.outlines(), strict=True):
+                entry["outline"] = outline
+        if found.keypoints is not None:
+            for entry, points in zip(objects, found.keypoints.tolist(), strict=True):
+                entry["keypoints"] = [[round(x, 1), round(y, 1), round(score, 2)] for x, y, score in points]
+        return objects

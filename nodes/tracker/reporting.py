@@ -24,8 +24,8 @@ def report(
     now: float,
     votes: np.ndarray,
 ) -> tuple[np.ndarray, ...]:
-    """The boxes, scores, classes and ids of the tracks to show; the earlier sightings of those that are confirmed
-    now, as rows of id, seconds and box; and the ids that have ended."""
+    """The boxes, scores, classes, ids and rows among `boxes` of the tracks to show; the earlier sightings of those that
+    are confirmed now, as rows of id, seconds and box; and the ids that have ended."""
     scene, rides = scenes[0], riding(boxes, classes, traits)
     places, shown, remembered = np.full(scene.count, 0), 0, 0
     for place in range(scene.count):
@@ -63,9 +63,9 @@ def report(
             earlier[remembered, 0] = track.id
             copy(track.earlier[sighting], earlier[remembered, 1:])
             remembered += 1
-        track.remembered = 0
+        track.remembered, places[row] = 0, track.row
     scene.frames, scene.before = scene.frames + 1, now
-    return shown_boxes, shown_scores, labels, ids, earlier, _drop_ended(tracks, scene, votes)
+    return shown_boxes, shown_scores, labels, ids, places, earlier, _drop_ended(tracks, scene, votes)
 
 
 @kernel

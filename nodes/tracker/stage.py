@@ -67,9 +67,9 @@ class Tracker(Stage):
         self._make_room(found, packet)
         frame = self._tracks, self._scenes, found.boxes, found.scores, found.classes, self._traits
         self._step(*frame, float(packet.seconds))
-        boxes, scores, classes, ids, earlier, ended = report(*frame, float(packet.seconds), self._votes)
+        boxes, scores, classes, ids, rows, earlier, ended = report(*frame, float(packet.seconds), self._votes)
         return packet.replace(
-            detections=Detections(boxes, scores, classes, found.names, ids),
+            detections=Detections(boxes, scores, classes, found.names, ids, *found.details(rows[: len(ids)])),
             earlier=tuple(
                 Sighting(int(track), at, (a, b, c, d)) for track, at, a, b, c, d in earlier.tolist()
             ),

@@ -38,7 +38,7 @@ class Detector:
             times.append(time.perf_counter())
             outputs = engine.infer(pixels)
             times.append(time.perf_counter())
-            boxes, scores, classes = _suppress(self._decoder(outputs, letterbox.shape))
+            boxes, scores, classes, *_ = _suppress(self._decoder(outputs, letterbox.shape))
             return Candidates(letterbox.restore(boxes), scores, classes), np.diff(
                 [*times, time.perf_counter()]
             )
@@ -64,4 +64,4 @@ def _suppress(found: Candidates) -> Candidates:
                 nms.greedy(found.boxes[rows], found.scores[rows], found.classes[rows], IOU, False)[:PER_CLASS]
             ]
         )
-    return Candidates(*(array[np.concatenate(kept)] for array in found))
+    return Candidates(*(array[np.concatenate(kept)] for array in found[:3]))

@@ -1,0 +1,269 @@
+"""A network from the sections of a Darknet .cfg."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from models.errors import ModelError
+from models.model import Family, Preprocessing
+from models.networks import endings, yolov5
+from models.networks.blocks import Conv, Local, Reorg, set_activation, set_epsilon
+from models.networks.cfg import Section
+from models.networks.network import Head, Network
+from models.networks.wiring import Route, Shortcut, series
+
+ACTIVATIONS = {
+    "leaky": "LeakyReLU",
+    "linear": "Identity",
+    "mish": "Mish",
+    "relu": "ReLU",
+    "silu": "SiLU",
+    "swish": "SiLU",
+}
+OUTPUTS = ("yolo", "region", "detection")
+# Options that would change the result, with the only value that is supported.
+NEUTRAL = {
+    **dict.fromkeys(("xnor", "binary", "antialiasing", "flipped", "maxpool_depth", "reverse", "flatten"), 0),
+    **dict.fromkeys(("dontload", "dontloadscales", "background", "share_index", "stride_x", "stride_y"), 0),
+    **dict.fromkeys(("dilation", "scale", "alpha", "beta", "sqrt"), 1),
+    "coords": 4,
+}
+LARGEST = 100_000  # channels
+
+
+class Map(NamedTuple):
+    channels: int
+    stride: int  # 0 for a layer whose result no other may read
+
+
+class Darknet:
+    """The layers as Darknet has them, which a file's weights go into before `network` makes heads of the last."""
+
+    def __init__(self, sections: Sequence[Section], yolor: bool = False) -> None:
+        """YOLOR's code reads the same sections in its own way."""
+        net, *self.sections = sections
+        self.options = net
+        self.size, self._yolor = (net.whole("width"), net.whole("height")), yolor
+        net.only(channels=3)
+        self.layers: list[nn.Module] = []
+        self.implicit: dict[int, Tensor] = {}  # YOLOR's vectors, by their section's place
+        self._maps: list[Map] = []
+        self._last = Map(3, 1)
+        for place, section in enumerate(self.sections):
+            if section.kind == "shortcut" and section.options.get("weights_type", "none") != "none":
+                raise section.error("has 'weights_type', which is not supported")
+            section.only(**NEUTRAL)
+            layer, self._last = self._layer(section, place)
+            self.layers.append(layer)
+            self._maps.append(self._last)
+        self.outputs = [place for place, section in enumerate(self.sections) if section.kind in OUTPUTS]
+        if not self.outputs:
+            raise ModelError("it has no [yolo], [region] or [detection] layer, so it is no detector")
+
+    @property
+    def classes(self) -> int:
+        return self.sections[self.outputs[0]].whole("classes", 20)
+
+    def weighted(self) -> Iterator[tuple[Section, nn.Module]]:
+        """The layers that have weights, in order."""
+        pairs = zip(self.sections, self.layers, strict=True)
+        return ((section, layer) for section, layer in pairs if isinstance(layer, Conv | Local | nn.Conv2d))
+
+    def family(self) -> Family:
+        last = self.sections[self.outputs[-1]]
+        if last.kind == "yolo":
+            if self._yolor or self.implicit:
+                return "yolor"
+            if last.number("new_coords", 0):
+                return "scaled-yolov4"
+            return "yolov4" if "scale_x_y" in last.options else "yolov3"
+        return "yolov1" if last.kind == "detection" else "yolo9000" if "tree" in last.options else "yolov2"
+
+    @torch.no_grad()
+    def network(self, preprocessing: Preprocessing | None = None, parents: Sequence[int] = ()) -> Network:
+        """`parents` are those of YOLO9000's classes."""
+        layers, levels = list(self.layers), {}
+        for place in self.outputs:
+            section, last = self.sections[place], self._ending_at(place)
+            if section.kind == "detection":
+                stride, anchors, head = self._grid_head(section, last)
+            else:
+                stride, anchors, head = self._anchor_head(section, last, parents)
+            spread = 2 if self.family() == "yolor" else section.number("scale_x_y", 1)
+            layers[last] = nn.Identity()
+            if stride in levels:
+                raise section.error(f"is the second output at stride {stride}, which is not supported")
+            levels[stride] = last, head, anchors, spread
+            alike = self.sections[self.outputs[0]]
+            if any(section.options.get(key) != alike.options.get(key) for key in ("classes", "new_coords")):
+                raise section.error("differs from the first output in 'classes' or 'new_coords'")
+        strides = tuple(sorted(levels))
+        taps, heads, anchors, spreads = zip(*(levels[stride] for stride in strides), strict=True)
+        if len({len(level) for level in anchors}) > 1:
+            raise ModelError("its outputs differ in their number of anchors, which is not supported")
+        if max(stride for _, stride in self._maps) > strides[-1] and self.family() != "yolov1":
+            raise ModelError(
+                f"its layers go below its outputs' stride of {strides[-1]}, which is not supported"
+            )
+        by_tap = dict(zip(taps, heads, strict=True))
+        network = Network(
+            self.family(), layers, by_tap, strides, anchors, spreads, preprocessing=preprocessing
+        )
+        set_epsilon(network, self.epsilon)
+        return network
+
+    @property
+    def epsilon(self) -> float:
+        """That of both Darknets on a GPU, where weights are trained."""
+        return 1e-4 if self._yolor else 1e-5
+
+    def _layer(self, section: Section, place: int) -> tuple[nn.Module, Map]:
+        kind, (channels, stride) = section.kind, self._last
+        if kind == "route":
+            places, groups = self._earlier(section, "layers", place), section.whole("groups", 1)
+            group = section.whole("group_id", 0, least=0)
+            if len({self._maps[at].stride for at in places}) > 1:
+                raise section.error("joins layers of different sizes")
+            if group >= groups or any(self._maps[at].channels % groups for at in places):
+                raise section.error("has 'groups' or a 'group_id' that its layers cannot be split into")
+            joined = Map(
+                sum(self._maps[at].channels for at in places) // groups, self._maps[places[0]].stride
+            )
+            return Route(places, None, groups, group), joined
+        if kind in ("implicit_add", "implicit_mul"):
+            self.implicit[place] = torch.full((section.whole("filters"),), float(kind == "implicit_mul"))
+            return nn.Identity(), Map(0, 0)
+        if kind in OUTPUTS or (kind == "control_channels" and self._is_last(place)):
+            return nn.Identity(), Map(0, 0)
+        if not stride:
+            raise section.error("follows a layer that gives no map; a [route] is missing")
+        if kind == "dropout" or (kind == "shift_channels" and self._is_last(place + 1)):
+            return nn.Identity(), self._last
+        if kind in ("convolutional", "connected", "local"):
+            return self._weighted(section, place)
+        if kind == "shortcut":
+            places, activation = (
+                self._earlier(section, "from", place),
+                section.options.get("activation", "linear"),
+            )
+            if any(self._maps[at] != self._last for at in places):
+                raise section.error("adds layers of different shapes, which is not supported")
+            if activation not in ("linear", "leaky"):
+                raise section.error(f"has the activation '{activation}', which is not supported")
+            return Shortcut([-1, *places], activation == "leaky"), self._last
+        if kind == "maxpool":
+            step = section.whole("stride", 1)
+            size = section.whole("size", step)
+            section.only(padding=size - 1)
+            if size % 2 or size == step == 2:
+                return nn.MaxPool2d(size, step, (size - 1) // 2), Map(channels, stride * step)
+            padded = nn.ReplicationPad2d(((size - 1) // 2, size // 2) * 2)
+            return series(padded, nn.MaxPool2d(size, step)), Map(channels, stride * step)
+        if kind == "upsample" and not stride % (step := section.whole("stride", 2)):
+            return nn.Upsample(scale_factor=step), Map(channels, stride // step)
+        if kind == "reorg" and (self._yolor or (section.whole("stride", 1) == 2 and not channels % 4)):
+            return Reorg(scrambled=not self._yolor), Map(4 * channels, 2 * stride)
+        raise section.error("is not a supported layer")
+
+    def _weighted(self, section: Section, place: int) -> tuple[nn.Module, Map]:
+        inputs, stride = self._last
+        activation, side = section.options.get("activation", "logistic"), self.size[0] // stride
+        if section.kind != "convolutional" and self.size != (side * stride,) * 2:
+            raise section.error(f"needs a square input whose side is a multiple of {stride}")
+        if section.kind == "connected":
+            section.only(batch_normalize=0)
+            outputs, size, step, groups = section.whole("output", most=LARGEST), side, 1, 1
+            result = Map(outputs, self.size[0])
+        else:
+            outputs, size = section.whole("filters", 1, most=LARGEST), section.whole("size", 1)
+            step, groups = section.whole("stride", 1), section.whole("groups", 1)
+            padding = size // 2 if section.number("pad", 0) else section.number("padding", 0)
+            if 2 * padding + 1 != size or inputs % groups or outputs % groups:
+                raise section.error("needs an odd 'size', pad=1, and channels that its 'groups' divide")
+            result = Map(outputs, stride * step)
+        if self._is_last(place):
+            section.only(batch_normalize=0, groups=1, stride=1)
+            squashed = self.sections[place + 1].number("new_coords", 0)
+            if activation != ("logistic" if squashed else "linear") or section.kind == "local":
+                raise section.error(
+                    f"gives an output with the activation '{activation}', which is not supported"
+                )
+            if section.kind == "convolutional":
+                section.only(size=1)
+            return nn.Conv2d(inputs, outputs, size), Map(outputs, 0)
+        if activation not in ACTIVATIONS or (section.kind == "local" and (activation, step) != ("leaky", 1)):
+            raise section.error(f"has the activation '{activation}', which is not supported")
+        if section.kind == "local":
+            return Local(inputs, outputs, size, side), result
+        conv = Conv(inputs, outputs, size, step, groups, padded=section.kind == "convolutional")
+        set_activation(conv, ACTIVATIONS[activation], 0.1)
+        return conv, result
+
+    def _is_last(self, place: int) -> bool:
+        """Whether only an output follows, with at most YOLOR's gains between."""
+        following = [section.kind for section in self.sections[place + 1 : place + 3]]
+        return following == ["control_channels", "yolo"] or any(kind in OUTPUTS for kind in following[:1])
+
+    def _earlier(self, section: Section, key: str, place: int, maps: bool = True) -> list[int]:
+        places = [int(at) + place * (at < 0) for at in section.numbers(key)]
+        if not all(
+            0 <= at < place and (self._maps[at].stride if maps else at in self.implicit) for at in places
+        ):
+            raise section.error(f"has '{key}' that name no earlier layer which it can read")
+        return places
+
+    def _ending_at(self, place: int) -> int:
+        last = place - 1 - (self.sections[place - 1].kind == "control_channels")
+        if last < 1 or not isinstance(self.layers[last], nn.Conv2d):
+            raise self.sections[place].error("does not follow a convolution of its own")
+        return last
+
+    def _vector(self, place: int) -> Tensor:
+        return self.implicit[self._earlier(self.sections[place], "from", place, maps=False)[0]]
+
+    def _arrays(self, section: Section, last: int, needed: int) -> tuple[Tensor, Tensor]:
+        weight, bias = self.layers[last].parameters()
+        if len(bias) != needed:
+            raise section.error(f"needs {needed} outputs from the layer before it, which has {len(bias)}")
+        return weight, bias
+
+    def _anchor_head(self, section: Section, last: int, parents: Sequence[int]) -> tuple[int, tuple, Head]:
+        stride, sides = self._maps[last - 1].stride, section.numbers("anchors")
+        gain = stride if section.kind == "region" else 1  # YOLOv2's are in cells
+        every = [(w * gain, h * gain) for w, h in zip(sides[::2], sides[1::2], strict=False)]
+        mask = section.numbers("mask") if "mask" in section.options else range(section.whole("num", 1))
+        if not all(0 <= at < len(every) for at in mask):
+            raise section.error("has too few 'anchors' for its 'mask' or 'num'")
+        weight, bias = self._arrays(section, last, len(mask) * (5 + self.classes))
+        shift = self._vector(last - 1) if self.sections[last - 1].kind == "shift_channels" else None
+        gains = self._vector(last + 1) if self.sections[last + 1].kind == "control_channels" else None
+        head = yolov5.divided(weight, bias, len(mask), shift, gains)
+        if "tree" in section.options:
+            head.ending = endings.Tree(len(mask), parents)
+        elif section.kind == "region" and section.number("softmax", 0):
+            head.ending = endings.Softmax(len(mask))
+        return stride, tuple(every[int(at)] for at in mask), head
+
+    def _grid_head(self, section: Section, last: int) -> tuple[int, tuple, Head]:
+        """Darknet's vector holds every cell's classes, then every box's objectness, then every box."""
+        section.only(softmax=0)
+        side, count = section.whole("side", 7), section.whole("num", 1)
+        if self.size[0] % side or self.sections[last].kind != "connected" or "sqrt" not in section.options:
+            raise section.error(
+                "needs a [connected] layer before it, sqrt=1, and a 'side' that divides the width"
+            )
+        parts = [side**2 * values for values in (self.classes, count, 4 * count)]
+        weight, bias = self._arrays(section, last, sum(parts))
+        box, cls = (nn.Conv2d(weight.shape[1], rows, weight.shape[2]) for rows in (5 * parts[1], parts[0]))
+        for name, values in (("weight", weight), ("bias", bias)):
+            classes, objectness, boxes = values.split(parts)
+            joined = torch.cat([boxes.unflatten(0, (-1, 4)), objectness[:, None]], 1).flatten(0, 1)
+            setattr(box, name, nn.Parameter(joined))
+            setattr(cls, name, nn.Parameter(classes.clone()))
+        return (
+            self.size[0] // side,
+            (self.size,) * count,
+            Head([box], [cls], ending=endings.Cells(count, side)),
+        )

@@ -1,0 +1,95 @@
+"""What turns the outputs of the early YOLOs' last layers into the maps that `models.heads` reads."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from models.networks.blocks import Block
+
+SURE = 1e-6  # no probability comes nearer to 1
+DEEPEST = 32  # levels of a tree
+
+
+class Ending(Block):
+    """`forward(box, cls)`. Its classes depend on each other, so that it alone can leave some out."""
+
+    wanted: Tensor | None
+
+    def __init__(self, per_cell: int) -> None:
+        super().__init__()
+        self.per_cell = per_cell
+        self.register_buffer("wanted", None, persistent=False)
+
+    def keep(self, classes: Sequence[int], device: torch.device) -> None:
+        self.wanted = torch.tensor(list(classes), device=device)
+
+    def _by_anchor(self, cls: Tensor) -> Tensor:
+        return cls.reshape(cls.shape[0], self.per_cell, -1, cls.shape[2], cls.shape[3]).float()
+
+    def _kept(self, by_anchor: Tensor) -> Tensor:
+        return by_anchor if self.wanted is None else by_anchor.index_select(2, self.wanted)
+
+
+def _logit(log_probability: Tensor) -> Tensor:
+    return log_probability - (1 - log_probability.exp()).clamp(min=SURE).log()
+
+
+class Softmax(Ending):
+    """YOLOv2's classes exclude each other. It gives the logits whose sigmoids are their softmax."""
+
+    def forward(self, box: Tensor, cls: Tensor) -> tuple[Tensor, Tensor]:
+        return box, _logit(self._kept(self._by_anchor(cls).log_softmax(2))).flatten(1, 2).to(cls.dtype)
+
+
+class Tree(Ending):
+    """YOLO9000: a softmax among each class's siblings, times the probability of its parent.
+
+    A box gets the most specific of the wanted classes that is likelier than not, or else the likeliest.
+    """
+
+    def __init__(self, per_cell: int, parents: Sequence[int]) -> None:
+        """A parent comes before its children. That of a root is -1."""
+        super().__init__(per_cell)
+        self.parents = parents
+
+    def keep(self, classes: Sequence[int], device: torch.device) -> None:
+        paths: list[list[int]] = []
+        for place, parent in enumerate(self.parents):
+            paths.append([*(paths[parent] if parent >= 0 else []), place])
+        # Only the ancestors of the wanted classes, and their siblings, bear on the result.
+        families = {self.parents[step] for label in classes for step in paths[label]}
+        needed = [place for place, parent in enumerate(self.parents) if parent in families]
+        rank = {place: row for row, place in enumerate(needed)} | {-1: len(needed)}
+        super().keep([rank[label] for label in classes], device)
+        self.needed = torch.tensor(needed, device=device)
+        self.above = torch.tensor([rank[self.parents[place]] for place in needed] + [rank[-1]], device=device)
+        self.depths = torch.tensor([len(paths[label]) for label in classes], device=device).view(-1, 1, 1)
+
+    def forward(self, box: Tensor, cls: Tensor) -> tuple[Tensor, Tensor]:
+        logits = self._by_anchor(cls).index_select(2, self.needed).clamp(-80, 80)
+        logits = torch.cat([logits, torch.zeros_like(logits[:, :, :1])], 2)  # above the roots
+        siblings = self.above[:-1].view(-1, 1, 1).expand_as(logits[:, :, :-1])
+        totals = torch.zeros_like(logits).scatter_add(2, siblings, logits[:, :, :-1].exp())
+        own = logits[:, :, :-1] - totals.gather(2, siblings).log()
+        path, above = torch.cat([own, logits[:, :, -1:]], 2), self.above
+        for _ in range(DEEPEST.bit_length() - 1):  # each round doubles the ancestors that are counted
+            path, above = path + path.index_select(2, above), above[above]
+        path = self._kept(path)
+        claims = path.exp() + self.depths * (path.exp() > 0.5)
+        chosen = torch.where(claims == claims.amax(2, keepdim=True), _logit(path), -1e4)
+        return box, chosen.flatten(1, 2).to(cls.dtype)
+
+
+class Cells(Ending):
+    """Lays YOLOv1's one long vector out as a map of `side`^2 cells, whose boxes share the cell's classes."""
+
+    def __init__(self, per_cell: int, side: int) -> None:
+        super().__init__(per_cell)
+        self.side = side
+
+    def forward(self, box: Tensor, cls: Tensor) -> tuple[Tensor, Tensor]:
+        box, cls = (
+            raw.reshape(raw.shape[0], self.side, self.side, -1).permute(0, 3, 1, 2) for raw in (box, cls)
+        )
+        return box, self._kept(cls[:, None])[:, 0].repeat(1, self.per_cell, 1, 1)

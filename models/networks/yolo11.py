@@ -1,0 +1,103 @@
+"""YOLO11 and YOLO26: YOLOv8's outline, with nested cross-stage blocks, attention, and a lighter class branch.
+
+YOLO26 gives each side of a box as one number. This is its one-to-many head, which NMS follows.
+"""
+
+from collections.abc import Callable
+
+from torch import nn
+
+from models.networks.blocks import Attention, Concat, Conv, conv3x3, linear, upsample
+from models.networks.network import Backbone, Head, Network
+from models.networks.wiring import Chain, Fork, Skip, cross_stage, pyramid, series
+from models.networks.yolov8 import BINS, widths
+
+# Depth, width, the most channels before the width applies, and whether every block is nested.
+SIZES = {
+    "n": (1, 0.25, 1024, False),
+    "s": (1, 0.5, 1024, False),
+    "m": (1, 1.0, 512, True),
+    "l": (2, 1.0, 512, True),
+    "x": (2, 1.5, 512, True),
+}
+
+
+def bottleneck(channels: int, squeeze: int = 2) -> nn.Module:
+    return Skip(series(Conv(channels, channels // squeeze, 3), Conv(channels // squeeze, channels, 3)))
+
+
+def nested(channels: int) -> nn.Module:
+    half = channels // 2
+    main = series(Conv(channels, half), bottleneck(half, 1), bottleneck(half, 1))
+    return cross_stage(main, Conv(channels, half), Conv(2 * half, channels))
+
+
+def transformer(channels: int) -> nn.Module:
+    heads = max(channels // 64, 1)
+    feed_forward = series(Conv(channels, 2 * channels), linear(Conv(2 * channels, channels)))
+    return series(Skip(Attention(channels, heads, channels // heads // 2)), Skip(feed_forward))
+
+
+def stage(
+    inputs: int, outputs: int, depth: int, unit: Callable[[int], nn.Module], squeeze: int = 2
+) -> nn.Module:
+    """The makers' C3k2."""
+    inner = outputs // squeeze
+    chain = Chain([Conv(inputs, inner), *(unit(inner) for _ in range(depth))])
+    return series(Fork([Conv(inputs, inner), chain]), Conv((2 + depth) * inner, outputs))
+
+
+def yolo11(
+    depth: int,
+    width: float,
+    most_channels: int,
+    large: bool,
+    classes: int = 80,
+    backbone: Backbone | None = None,
+    yolo26: bool = False,
+) -> Network:
+    p1, p2, p3, p4, p5 = widths(width, most_channels)
+    wide, wider = round(256 * width), round(512 * width)
+    early = nested if large else bottleneck
+    late = nested if yolo26 else early
+    pooled = series(pyramid(linear(Conv(p5, p5 // 2)) if yolo26 else Conv(p5, p5 // 2)), Conv(2 * p5, p5))
+    own = [
+        Conv(3, p1, 3, 2),
+        Conv(p1, p2, 3, 2),
+        stage(p2, wide, depth, early, 4),
+        Conv(wide, p3, 3, 2),
+        stage(p3, wider, depth, early, 4),  # 4
+        Conv(wider, p4, 3, 2),
+        stage(p4, p4, depth, nested),  # 6
+        Conv(p4, p5, 3, 2),
+        stage(p5, p5, depth, nested),
+        Skip(pooled) if yolo26 else pooled,  # 9
+    ]
+    layers, (c3, c4, c5) = backbone or (own, (wider, p4, p5))
+    attending = series(Conv(c5, c5 // 2), *(transformer(c5 // 2) for _ in range(depth)))
+    last = (1, lambda inner: series(bottleneck(inner), transformer(inner))) if yolo26 else (depth, nested)
+    neck = [
+        cross_stage(Conv(c5, c5 // 2), attending, Conv(c5, c5)),  # 10
+        upsample(),
+        Concat(6),
+        stage(c5 + c4, p4, depth, late),  # 13
+        upsample(),
+        Concat(4),
+        stage(p4 + c3, p3, depth, late),  # 16, stride 8
+        Conv(p3, p3, 3, 2),
+        Concat(13),
+        stage(p3 + p4, p4, depth, late),  # 19, stride 16
+        Conv(p4, p4, 3, 2),
+        Concat(10),
+        stage(p4 + c5, p5, *last),  # 22, stride 32
+    ]
+    sides = 4 if yolo26 else 4 * BINS
+    box, cls = max(16, p3 // 4, sides), max(p3, min(classes, 100))
+    heads = {
+        tap: Head(
+            box=[Conv(inputs, box, 3), Conv(box, box, 3), nn.Conv2d(box, sides, 1)],
+            cls=[*(conv3x3(c, cls, separable=True) for c in (inputs, cls)), nn.Conv2d(cls, classes, 1)],
+        )
+        for tap, inputs in {16: p3, 19: p4, 22: p5}.items()
+    }
+    return Network("yolo26" if yolo26 else "yolo11", layers + neck, heads)

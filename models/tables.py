@@ -1,0 +1,63 @@
+"""Reads the outputs of other people's exports, which decode their own boxes, and some of which hold NMS."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from models.model import Model
+
+# In a table of finished detections: the columns of the box's left, the score and the class.
+COLUMNS = {
+    "box score class": (0, 4, 5),
+    "class score box": (2, 1, 0),
+    "picture box class score": (1, 6, 5),
+    "picture box score class": (1, 5, 6),
+}
+AFTER_NMS = (*COLUMNS, "count, boxes, scores, classes")
+
+
+class Rows(NamedTuple):
+    boxes: np.ndarray  # corners
+    scores: np.ndarray  # boxes x wanted classes
+    extras: np.ndarray
+
+
+def corners(centres: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    return np.hstack([centres - sizes / 2, centres + sizes / 2])
+
+
+def read(
+    model: Model,
+    outputs: Sequence[np.ndarray],
+    classes: np.ndarray,
+    floor: float,
+    grid: Callable[[], np.ndarray],
+) -> Rows:
+    """At least those boxes that reach `floor` in one of `classes`."""
+    layout, first = model.export, outputs[0]
+    if layout in AFTER_NMS:
+        if layout in COLUMNS:
+            table, (box, score, label) = first.reshape(-1, first.shape[-1]), COLUMNS[layout]
+        else:
+            table, (box, score, label) = np.column_stack([part[0] for part in outputs[1:]]), (0, 4, 5)
+            table = table[: int(first.item())]
+        scores = np.where(table[:, label, None] == classes, table[:, score, None], np.float32(-1))
+        return Rows(table[:, box : box + 4], scores, table[:, table.shape[1] - model.extras :])
+    if layout == "yolov8":
+        scores = first[0, 4 + classes]
+        cells = np.flatnonzero(scores.max(axis=0) >= floor)
+        rows = first[0][:, cells].T
+        return Rows(corners(rows[:, :2], rows[:, 2:4]), scores[:, cells].T, rows[:, 4 + len(model.names) :])
+    if layout in ("yolov5", "yolox", "yolox-decoded"):
+        cells = np.flatnonzero(first[0, :, 4] >= floor)
+        scores = first[0, cells[:, None], 5 + classes] * first[0, cells, 4:5]
+        centres, sizes = first[0, cells, :2], first[0, cells, 2:4]
+        if layout == "yolox":
+            own = grid()[cells]
+            centres, sizes = (centres + own[:, :2]) * own[:, 2:3], np.exp(sizes) * own[:, 2:3]
+        return Rows(corners(centres, sizes), scores, scores[:, :0])
+    boxes, scores = (part[0] for part in (outputs[1::-1] if layout == "scores, boxes" else outputs[:2]))
+    scores = scores[classes] if layout == "boxes, scores by class" else scores.T[classes]
+    cells = np.flatnonzero(scores.max(axis=0) >= floor)
+    return Rows(boxes[cells], scores[:, cells].T, boxes[cells, :0])

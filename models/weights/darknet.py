@@ -1,0 +1,124 @@
+"""Darknet's .weights, and YOLOR's checkpoints, which are tables of arrays for a .cfg."""
+
+import struct
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import numpy as np
+import torch
+from msgspec.structs import replace
+from torch import Tensor
+
+from models.errors import ModelError
+from models.model import DARKNET, PREPROCESSING, STRETCHED, Preprocessing
+from models.networks import darknet_standards
+from models.networks.blocks import Conv
+from models.networks.cfg import Section
+from models.networks.darknet import Darknet
+from models.weights import darknet_files
+from models.weights.darknet_files import Files
+from models.weights.names import VOC, class_names
+from models.weights.own import Checkpoint
+
+ALEXEY = (0, 2, 5)  # the version that AlexeyAB's Darknet writes
+YOLOR_SIZE = 640  # the makers run none smaller, whatever the cfg says
+
+
+def load(path: Path) -> Checkpoint:
+    files = darknet_files.find(path)
+    with path.open("rb") as file:
+        version = struct.unpack("<3i", file.read(12).ljust(12, b"\xff"))
+    if not all(0 <= number < 1000 for number in version):
+        raise ModelError("it is not a Darknet weights file")
+    start = 20 if version[:2] >= (0, 2) else 16
+    with torch.device("meta"):  # takes no memory until the file is known to fit
+        net = Darknet(_sections(files))
+    if net.implicit:
+        raise ModelError("[implicit_add] and [implicit_mul] are only read from YOLOR's .pt checkpoints")
+    needed = start + 4 * sum(tensor.numel() for tensor in stored(net))
+    if (size := path.stat().st_size) != needed:
+        raise ModelError(
+            f"it has {size:,} bytes, and {files.cfg or 'the standard network of that name'} needs {needed:,}: "
+            "it is cut short, or belongs to another cfg"
+        )
+    _allocate(net)
+    with path.open("rb") as file:
+        file.seek(start)
+        for tensor in stored(net):
+            file.readinto(tensor.detach().numpy())
+    return _checkpoint(net, files, _preprocessing(net, version))
+
+
+def load_yolor(path: Path, state: Mapping[str, np.ndarray]) -> Checkpoint:
+    files = darknet_files.find(path)
+    with torch.device("meta"):
+        net = Darknet(_sections(files), yolor=True)
+    counted = ("num_batches_tracked", "total_ops", "total_params")
+    arrays = [array for name, array in state.items() if not name.endswith((".implicit", *counted))]
+    arrays += [array.ravel() for name, array in state.items() if name.endswith(".implicit")]
+
+    def ours() -> list[Tensor]:
+        held = (tensor for _, layer in net.weighted() for tensor in layer.state_dict().values())
+        return [*filter(torch.is_floating_point, held), *net.implicit.values()]
+
+    if [tuple(tensor.shape) for tensor in ours()] != [array.shape for array in arrays]:
+        raise ModelError(f"its arrays do not fit {files.cfg or 'the standard network of that name'}")
+    _allocate(net)
+    for tensor, array in zip(ours(), arrays, strict=True):
+        tensor.copy_(torch.from_numpy(array.astype(np.float32)))
+    return _checkpoint(net, files, None)._replace(size=max(*net.size, YOLOR_SIZE), bounds=None)
+
+
+def stored(net: Darknet) -> Iterator[Tensor]:
+    """The tensors that a .weights file holds, in its order."""
+    for section, layer in net.weighted():
+        if not isinstance(layer, Conv):
+            yield from (layer.get_parameter(name) for name in ("bias", "weight"))
+            continue
+        yield layer.bn.bias
+        if section.number("batch_normalize", 0):
+            yield from (
+                layer.bn.weight,
+                layer.get_buffer("bn.running_mean"),
+                layer.get_buffer("bn.running_var"),
+            )
+        yield layer.conv.weight
+
+
+def _allocate(net: Darknet) -> None:
+    """Each BatchNorm starts as one that changes nothing, which serves the layers that have none."""
+    net.implicit = {place: torch.empty(vector.shape) for place, vector in net.implicit.items()}
+    for _, layer in net.weighted():
+        layer.to_empty(device="cpu")
+        if isinstance(layer, Conv):
+            layer.bn.reset_parameters()
+            layer.get_buffer("bn.running_var").sub_(net.epsilon)
+
+
+def _sections(files: Files) -> list[Section]:
+    if files.cfg:
+        return darknet_files.sections(files.cfg)
+    if (name := files.weights.stem.lower().replace("_", "-")) not in darknet_standards.STANDARDS:
+        raise ModelError(f"it needs its cfg: put that beside it as {files.weights.stem}.cfg")
+    return darknet_standards.sections(name)
+
+
+def _preprocessing(net: Darknet, version: tuple[int, ...]) -> Preprocessing:
+    """Redmon's Darknet letterboxes for all but YOLOv1. AlexeyAB's stretches, unless the cfg says otherwise."""
+    own = PREPROCESSING[net.family()]
+    if net.family() != "yolov1" and net.options.number("letter_box", 0):
+        return replace(DARKNET, fit="whole") if net.family() == "yolov2" else DARKNET
+    return STRETCHED if version == ALEXEY or net.family() == "scaled-yolov4" else own
+
+
+def _checkpoint(net: Darknet, files: Files, preprocessing: Preprocessing | None) -> Checkpoint:
+    names, parents = darknet_files.lines(files.names) if files.names else None, []
+    if files.tree:
+        rows = [line.rsplit(maxsplit=1) for line in darknet_files.lines(files.tree)]
+        names, parents = names or [row[0] for row in rows], [int(row[-1]) for row in rows]
+        if len(parents) != net.classes or not all(-1 <= parent < at for at, parent in enumerate(parents)):
+            raise ModelError(f"{files.tree} is not a tree of {net.classes} classes, with each parent first")
+    if names and len(names) != net.classes:
+        raise ModelError(f"{files.names} lists {len(names)} classes, and the model has {net.classes}")
+    known = class_names(names or (VOC if net.family() in ("yolov1", "yolov2") else None), net.classes)
+    return Checkpoint(net.network(preprocessing, parents), known, max(net.size), net.size)

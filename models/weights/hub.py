@@ -1,0 +1,137 @@
+"""Detectors on Hugging Face, such as YOLOS and DETR. `transformers` loads one once, and it is kept as ONNX."""
+
+import importlib.util
+import json
+import re
+import warnings
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from models import cache
+from models.errors import ModelError, require_torch
+from models.model import PADDLE, Model, Preprocessing, Size
+from models.weights.names import DESCRIPTION
+
+HUB_ID = re.compile(r"[\w-]+/[\w.-]+")
+# Those whose last class means "no object". The rest score each class on its own.
+SOFTMAX = ("yolos", "detr", "table-transformer")
+SIGMOID = ("conditional_detr", "deformable_detr", "dab-detr", "rt_detr", "rt_detr_v2", "d_fine")
+
+
+def converted(source: str | Path) -> Path:
+    """`source` is a hub id, or a folder that `save_pretrained` wrote."""
+    files = sorted(filter(Path.is_file, source.iterdir())) if isinstance(source, Path) else []
+    kept = [file for file in files if file.suffix in (".json", ".safetensors")]
+    path = cache.entry(".onnx", "transformers", cache.digest(*kept) if files else source)
+    if not path.exists():
+        if importlib.util.find_spec("transformers") is None:
+            raise ModelError(
+                f"{source} is no model file; as a Hugging Face model it needs the transformers extra: "
+                "in the project's folder, run pip install '.[transformers]'"
+            )
+        require_torch(f"the model {source}")
+        with cache.writing(path) as draft:
+            _convert(str(source), draft)
+    return path
+
+
+def _convert(source: str, path: Path) -> None:
+    import onnx
+    import torch
+    import transformers
+    from huggingface_hub.errors import HfHubHTTPError
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
+        if config.model_type not in SOFTMAX + SIGMOID:
+            raise ModelError(
+                f"{source} is a '{config.model_type}', not one of {', '.join(SOFTMAX + SIGMOID)}"
+            )
+        settings = json.loads(
+            Path(transformers.utils.cached_file(source, "preprocessor_config.json")).read_bytes()
+        )
+        network, report = transformers.AutoModelForObjectDetection.from_pretrained(
+            source,
+            use_safetensors=True,
+            attn_implementation="eager",
+            output_loading_info=True,
+            dtype=torch.float32,
+        )
+    except (OSError, ValueError, ImportError, HfHubHTTPError) as error:
+        cause = str(error).strip().splitlines()[0]
+        raise ModelError(f"{source} is no file here, and cannot be had from Hugging Face: {cause}") from error
+    if report["missing_keys"]:
+        raise ModelError(f"{source} lacks weights for {min(report['missing_keys'])}")
+    pixels, size = _preprocessing(settings)
+
+    class Decoded(torch.nn.Module):
+        def __init__(self) -> None:
+            super().__init__()
+            self.network = network
+
+        def forward(self, given: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+            found = self.network(pixel_values=given)
+            scores = (
+                found.logits.softmax(2)[..., :-1] if config.model_type in SOFTMAX else found.logits.sigmoid()
+            )
+            x, y, width, height = found.pred_boxes.unbind(2)
+            across, down = given.shape[3], given.shape[2]
+            sides = (
+                (x - width / 2) * across,
+                (y - height / 2) * down,
+                (x + width / 2) * across,
+                (y + height / 2) * down,
+            )
+            return torch.stack(sides, 2), scores
+
+    fixed = pixels.fit == "stretch"
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        torch.onnx.export(
+            Decoded().eval(),
+            (torch.zeros(1, 3, *(size[::-1] if fixed else (160, 224))),),
+            str(path),
+            dynamo=False,
+            opset_version=17,
+            input_names=["pixels"],
+            dynamic_axes=None if fixed else {"pixels": {2: "height", 3: "width"}},
+        )
+    model = Model(
+        path="",
+        digest="",
+        family="transformers",
+        names=tuple(config.id2label[label] for label in range(config.num_labels)),
+        size=size,
+        strides=(1,),
+        export="boxes, scores",
+        pixels=pixels,
+        fixed=fixed,
+    )
+    graph = onnx.load(path)
+    onnx.helper.set_model_props(graph, {DESCRIPTION: msgspec.json.encode(model).decode()})
+    onnx.save(graph, path)
+
+
+def _preprocessing(settings: dict[str, Any]) -> tuple[Preprocessing, Size]:
+    normalised = settings.get("do_normalize", True)
+    pixels = Preprocessing(
+        bgr=False,
+        centred=False,
+        scale=settings.get("rescale_factor", 1 / 255) if settings.get("do_rescale", True) else 1,
+        fit="edges",
+        filter="area",
+        mean=tuple(settings.get("image_mean", PADDLE.mean)) if normalised else (0, 0, 0),
+        std=tuple(settings.get("image_std", PADDLE.std)) if normalised else (1, 1, 1),
+    )
+    size = settings.get("size", 800)
+    if isinstance(size, int):
+        return pixels, (settings.get("max_size", 1333), size)
+    if size.get("width"):
+        return msgspec.structs.replace(pixels, fit="stretch"), (size["width"], size["height"])
+    if not size.get("shortest_edge"):
+        raise ModelError(f"its preprocessor's size {size} is not supported")
+    return pixels, (size.get("longest_edge") or 1333, size["shortest_edge"])
