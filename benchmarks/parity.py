@@ -1,7 +1,12 @@
-"""Our boxes and scores against the makers' own code, for every family and size, on one input tensor."""
+"""Our boxes, scores, preprocessing and parameter counts against the makers' own code, from files that it wrote.
+
+CHECKOUTS holds the makers' repositories under the names in FAMILIES, with libdarknet.so built in both Darknets.
+Weights are random, but for those of the files named "real-" and of DETR.
+"""
 
 import argparse
 import json
+import lzma
 import shutil
 import sys
 import tempfile
@@ -10,80 +15,145 @@ from pathlib import Path
 import av
 import numpy as np
 import torch
+from msgspec.structs import replace
 
+from benchmarks import parity_darknet
 from benchmarks.setting import data, run_peer
-from models.engines import selection
-from models.heads import HeadDecoder
+from models.letterbox import Letterbox, planes_of
+from models.networks.blocks import Conv
+from models.networks.families import ARCHITECTURES
 from models.weights.lookup import open_model
-from tests.support import checkpoints
+from tests.support import checkpoints, makers
 
-ANSWERS = Path(__file__).parents[1] / "tests/models/makers_answers.json"
+TESTS = Path(__file__).parents[1] / "tests/models"
+FAMILIES = {
+    "darknet": "darknet",  # pjreddie/darknet
+    "alexey": "alexey",  # AlexeyAB/darknet
+    "scaled-yolov4": "ScaledYOLOv4",
+    "yolor": "yolor",
+    "yolov5": "yolov5",  # at v7.0
+    "yolox": "YOLOX",
+    "yolov6": "YOLOv6",
+    "yolov7": "yolov7",
+    "ultralytics": "",
+    "paddle": "PaddleDetection",
+    "damo-yolo": "DAMO-YOLO",
+    "yolo-nas": "super-gradients",  # the package, with what it imports
+    "transformers": "",
+}
+PADDLE = [
+    *("ppyoloe-plus-s", "ppyoloe-plus-l", "ppyoloe-s", "small-ppyoloe-plus", "small-ppyoloe"),
+    *("ppyoloe-plus-s-nms", "ppyoloe-s-plain", "ppyolo-r18-nms", "ppyolov2-nms"),
+]
+LEAST_MASK_IOU = 0.95
+GREY_LEVELS = 3  # the mean difference of two inputs. Resizing filters differ, and ours goes through YUV
 
 
-def worst_errors(checkpoint, pixels, theirs, engine):
-    model = open_model(str(checkpoint))
-    classes = range(len(model.names))
-    built = selection.build(model, classes, engine, "fp32", 1, selection.Footage(None, lambda _: []))
-    ours = HeadDecoder(model, classes, 0.0)(built.engine.infer(pixels), pixels.shape[1::-1])
-    at_our_class = theirs["scores"][np.arange(len(ours.classes)), ours.classes]
-    score_error = np.abs(ours.scores - [at_our_class, theirs["scores"].max(axis=1)]).max()
-    return score_error, np.abs(ours.boxes - theirs["boxes"]).max()
+def write_cases(family, arguments, folder, frame):
+    for name, pixels in {
+        "frame": frame,
+        "picture": makers.picture(),
+        "seeded": checkpoints.picture(),
+    }.items():
+        np.save(folder / f"{name}.npy", pixels)
+    for own in (*TESTS.glob("makers/*.cfg"), *TESTS.glob("makers/*.tree")):
+        shutil.copy(own, folder)
+    for name in ("yolov5n.pt", "yolov8n.pt"):
+        shutil.copyfile(data() / "weights" / name, folder / f"real-{name}")
+    for kind in checkpoints.BUILDERS:
+        held = torch.load(checkpoints.save(kind, folder / "saved"), weights_only=False)["model"]
+        torch.save(held if isinstance(held, dict) else held.state_dict(), folder / f"{kind}.arrays")
+    checkout = arguments.checkouts.absolute() / FAMILIES[family] if FAMILIES[family] else folder
+    if family in ("darknet", "alexey"):
+        parity_darknet.write_cases(family, checkout, folder, frame, makers.picture())
+    elif family == "paddle":
+        for case in PADDLE:
+            run_peer(arguments.paddle, "makers_paddle.py", case, checkout, folder, folder=checkout)
+    else:
+        unsafe = {"TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD": "1", "PYTHONPATH": ""}
+        run_peer(arguments.peers, "makers.py", family, checkout, folder, folder=checkout, **unsafe)
+
+
+def input_error(model, frame, prepared):
+    """In grey levels, with both inputs at the size of theirs."""
+    own, size = model.preprocessing, prepared.shape[:0:-1]
+    spec = model.input_spec()
+    spec = replace(spec, bounds=size, fixed=True) if Letterbox(spec, (1280, 720)).shape != size else spec
+    ours = Letterbox(spec, (1280, 720)).fill(planes_of(frame), "bt601", True)
+    return np.abs(ours - (prepared.transpose(1, 2, 0) * own.std + own.mean) / own.scale).mean()
+
+
+def parameters(name):
+    with torch.device("meta"):
+        network = ARCHITECTURES[name]().eval()
+        for block in list(network.modules()):
+            if isinstance(block, Conv):
+                block.fold()
+    return sum(values.numel() for values in network.parameters())
+
+
+def compare(answers, folder, frame):
+    path, theirs = answers.with_suffix(""), dict(np.load(answers))
+    name = str(path) if path.exists() else path.name.replace("+", "/")
+    model = open_model(name, layout=str(theirs.get("layout", "")) or None)
+    pixels = theirs.get("pixels", makers.picture()[:, : model.size[0] if model.fixed else None])
+    engines = ["openvino"] if model.export or model.task == "classify" else ["openvino", "torch"]
+    found = [makers.errors(model, pixels, theirs, engine) for engine in engines]
+    scores, boxes = (max(errors[key] for errors in found) for key in ("scores", "pixels"))
+    passed = scores <= makers.SCORE and boxes <= makers.PIXELS
+    line = f"{path.relative_to(folder)!s:32} {model.family:13} scores {scores:.0e}, boxes {boxes:.4f} px"
+    if "masks" in found[0]:
+        line += f", masks' IoU {(least := min(errors['masks'] for errors in found)):.3f}"
+        passed &= least >= LEAST_MASK_IOU
+    if "prepared" in theirs:
+        line += f", input {(levels := input_error(model, frame, theirs['prepared'])):.2f} levels"
+        passed &= levels <= GREY_LEVELS
+    if "parameters" in theirs and path.stem in ARCHITECTURES:
+        line += f", parameters {(excess := parameters(path.stem) / theirs['parameters'] - 1):+.2%}"
+        passed &= abs(excess) <= 0.01
+    print(line, "" if passed else "FAILS", flush=True)
+    return passed
+
+
+def keep_for_tests(folder):
+    for answers in folder.glob("small-*.npz"):
+        path, theirs = answers.with_suffix(""), dict(np.load(answers))
+        (TESTS / f"makers/{path.name}.xz").write_bytes(lzma.compress(path.read_bytes(), preset=9))
+        kept = {name: array for name, array in theirs.items() if name not in ("prepared", "parameters")}
+        if np.array_equal(kept.get("pixels"), makers.picture()):
+            del kept["pixels"]
+        np.savez_compressed(TESTS / f"makers/{answers.name}", **kept)
+    known = json.loads((TESTS / "makers_answers.json").read_text())
+    for path in folder.glob("*.answers.npy"):
+        known[path.name.split(".")[0]] = np.load(path)[::-5].round(4).tolist()
+    (TESTS / "makers_answers.json").write_text(json.dumps(known) + "\n")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("families", nargs="*", default=list(FAMILIES))
+    parser.add_argument("--checkouts", required=True, type=Path)
     parser.add_argument("--peers", required=True, help="the Python of the peers' environment")
-    parser.add_argument("--yolov5", required=True, type=Path, help="a checkout of ultralytics/yolov5 at v7.0")
-    parser.add_argument("--yolox", required=True, type=Path, help="a checkout of Megvii-BaseDetection/YOLOX")
-    parser.add_argument(
-        "--reference", action="store_true", help="also rewrite the answers that the tests use"
-    )
-    arguments = parser.parse_args()
+    parser.add_argument("--paddle", help="the Python of one with paddlepaddle 2.6 and paddle2onnx")
+    parser.add_argument("--keep", type=Path, help="keep the makers' files here, and use those already there")
+    parser.add_argument("--reference", action="store_true", help="also rewrite the files that the tests use")
+    arguments, passed = parser.parse_args(), True
     with av.open(str(data() / "videos/motorway-two-way_720p.mp4")) as clip:
-        pixels = np.ascontiguousarray(
-            next(clip.decode(video=0)).to_ndarray(format="rgb24", width=640, height=384)
-        )
-
-    answers, passed = {}, True
-    for family, checkout in {"yolox": arguments.yolox, "yolov5": arguments.yolov5, "yolov8": Path()}.items():
-        with tempfile.TemporaryDirectory() as name:
-            folder = Path(name)
-            np.save(folder / "picture.npy", pixels)
-            np.save(folder / "small.npy", checkpoints.picture())
-            if family != "yolox":
-                shutil.copyfile(data() / f"weights/{family}n.pt", folder / "real.pt")
-            kinds = [kind for kind in checkpoints.BUILDERS if kind.startswith(family)]
-            for kind in kinds:
-                held = torch.load(checkpoints.save(kind, folder / "saved"), weights_only=False)["model"]
-                torch.save(held if family == "yolox" else held.state_dict(), folder / f"{kind}.arrays")
-            where = folder if family == "yolov8" else checkout.absolute()
-            run_peer(
-                arguments.peers,
-                "makers.py",
-                family,
-                where,
-                folder,
-                folder=folder,
-                TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD="1",
-            )
-            for checkpoint in sorted(folder.glob("*.pt")):
-                theirs = np.load(checkpoint.with_suffix(".npz"))
-                for engine in ("openvino", "torch"):
-                    scores, boxes = worst_errors(checkpoint, pixels, theirs, engine)
-                    passed &= bool(scores <= 1e-3 and boxes <= 0.05)
-                    print(
-                        f"{family} {checkpoint.stem:16} {engine:9} scores {scores:.1e}  boxes {boxes:.4f} px",
-                        flush=True,
-                    )
-            for kind in kinds:
-                theirs = np.load(folder / f"test-{kind}.npz")
-                rows = np.column_stack(
-                    [theirs["boxes"], theirs["scores"].max(axis=1), theirs["scores"].argmax(axis=1)]
-                )
-                answers[kind] = rows[::-5].round(4).tolist()
-    if arguments.reference:
-        ANSWERS.write_text(json.dumps(answers) + "\n")
-    sys.exit(0 if passed else "Some differ by more than 1e-3 or 0.05 px.")
+        frame = next(clip.decode(video=0)).to_ndarray(format="rgb24")
+    torch.set_num_threads(1)
+    for family in arguments.families:
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = Path(arguments.keep or scratch, family).absolute()
+            if not (folder / "whole").exists():
+                shutil.rmtree(folder, ignore_errors=True)
+                folder.mkdir(parents=True)
+                write_cases(family, arguments, folder, frame)
+                (folder / "whole").touch()
+            for answers in sorted(folder.rglob("*.npz")):
+                passed &= compare(answers, folder, frame)
+            if arguments.reference:
+                keep_for_tests(folder)
+    sys.exit(0 if passed else "Some differ by more than is allowed.")
 
 
 if __name__ == "__main__":

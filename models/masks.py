@@ -1,6 +1,6 @@
-"""Objects' masks. Each is a small square of bytes that is stretched over its box, so that it costs the same at any size.
+"""Objects' masks. Each is a small square of bytes that is stretched over its box, whatever that box's size.
 
-A byte is INSIDE plus GAIN times the logit, which keeps the edge's place between samples.
+A byte is INSIDE plus the logit, scaled to the mask's greatest, which keeps the edge's place between samples.
 """
 
 import math
@@ -10,8 +10,8 @@ import numpy as np
 
 from models.kernel import kernel
 
-SIDE = 48
-INSIDE, GAIN = 128, 8
+SIDE = 64
+INSIDE = 128
 
 
 @kernel
@@ -31,20 +31,22 @@ def sampled(
                 place = min(place, last) if place > 0 else 0.0
                 before[axis, sample], after[axis, sample] = int(place), min(int(place) + 1, last)
                 shares[axis, sample] = place - int(place)
+        peak = np.float32(1e-9)
         for y in range(before[1, 0], after[1, -1] + 1):
             for x in range(before[0, 0], after[0, -1] + 1):
                 total = np.float32(0)
                 for channel in range(count):
                     total += prototypes[owners[row], y, x, channel] * coefficients[row, channel]
-                logits[y, x] = total
+                logits[y, x], peak = total, max(peak, abs(total))
             for x in range(SIDE):
                 left = logits[y, before[0, x]]
                 across[y, x] = left + (logits[y, after[0, x]] - left) * shares[0, x]
+        gain = np.float32(INSIDE - 1) / peak
         for y in range(SIDE):
             upper, lower, share = across[before[1, y]], across[after[1, y]], np.float32(shares[1, y])
             for x in range(SIDE):
                 logit = upper[x] + (lower[x] - upper[x]) * share
-                masks[row, y, x] = min(max(INSIDE + GAIN * logit, 0), 255)
+                masks[row, y, x] = np.int32(INSIDE + gain * logit)
     return masks
 
 

@@ -98,14 +98,16 @@ def simota(found: Predictions, truth: Boxes) -> Matches:
 
 
 def anchor_matching(found: Predictions, truth: Boxes) -> Matches:
-    """YOLOv5: every anchor of about the object's shape, in its cell and the two nearest."""
+    """YOLOv5: every anchor of about the object's shape, in its cell and, if they can reach it, the two nearest."""
     sizes = (truth.corners[:, 2:] - truth.corners[:, :2]).log()
     misfit = torch.maximum(
         *((sizes[:, axis, None] - found.anchors[:, axis].log()).abs() for axis in (0, 1))
     ).exp()
     further, nearer = _cells_away(found, truth)
     shaped = (misfit < ANCHOR_RATIO) | (misfit == misfit.amin(1, keepdim=True))
-    pairs = Pairs(found, truth, shaped & (further < 1) & (nearer <= 0.5))
+    pairs = Pairs(
+        found, truth, shaped & ((further < found.spreads.T / 2) | (further <= 0.5)) & (nearer <= 0.5)
+    )
     kept = pairs.settle(torch.arange(len(pairs.iou), device=sizes.device), pairs.iou)
     return pairs.matches(kept, pairs.iou[kept])
 

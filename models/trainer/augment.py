@@ -74,7 +74,7 @@ class Augmenter:
             sample = Sample(
                 blend, *(np.concatenate(pair) for pair in zip(sample[1:], other[1:], strict=True))
             )
-        return sample._replace(rgb=self._recolour(sample.rgb, random))
+        return sample._replace(rgb=recolour(sample.rgb, self._options, random))
 
     def _any(self, random: np.random.Generator) -> int:
         return int(self._cumulative.searchsorted(random.random() * self._cumulative[-1]))
@@ -144,12 +144,12 @@ class Augmenter:
         slant = [[1, math.tan(math.radians(shear * options.shear))], [0, 1]]
         return np.array([[cos, -sin], [sin, cos]]) @ slant @ np.diag(scale)
 
-    def _recolour(self, rgb: np.ndarray, random: np.random.Generator) -> np.ndarray:
-        """One linear map: hue turns colours about the grey axis, and saturation moves them from it."""
-        options = self._options
-        hue, saturation, value = random.uniform(-1, 1, 3) * [options.hue, options.saturation, options.value]
-        turn, grey = cv2.Rodrigues(np.full(3, 2 * math.pi * hue / math.sqrt(3)))[0], np.full((3, 3), 1 / 3)
-        return cv2.transform(rgb, (1 + value) * (grey + (1 + saturation) * (turn - grey)))
+
+def recolour(rgb: np.ndarray, options: Augment, random: np.random.Generator) -> np.ndarray:
+    """One linear map: hue turns colours about the grey axis, and saturation moves them from it."""
+    hue, saturation, value = random.uniform(-1, 1, 3) * [options.hue, options.saturation, options.value]
+    turn, grey = cv2.Rodrigues(np.full(3, 2 * math.pi * hue / math.sqrt(3)))[0], np.full((3, 3), 1 / 3)
+    return cv2.transform(rgb, (1 + value) * (grey + (1 + saturation) * (turn - grey)))
 
 
 def _warped(boxes: np.ndarray, linear: np.ndarray) -> np.ndarray:

@@ -10,6 +10,7 @@ import numpy as np
 from torch import Tensor
 
 from models.trainer.augment import Augmenter, Pictures, Sample
+from models.trainer.crops import CropAugmenter
 from models.trainer.data.mixture import Item
 from models.trainer.recipe import Recipe
 
@@ -29,14 +30,20 @@ class Batch(NamedTuple):
 
 
 class Batches:
-    def __init__(self, items: Sequence[Item], recipe: Recipe, size: int, stride: int) -> None:
+    def __init__(
+        self, items: Sequence[Item], recipe: Recipe, size: int, stride: int, classifying: bool = False
+    ) -> None:
         self._recipe, self._stride = recipe, stride
         self._crop = recipe.crop or size
         self._weights = np.array([item.source.weight for item in items])
         # Room to zoom in, without which samples would be softer than the frames that the model will see.
         pictures = Pictures(round(size * recipe.augment.zoom), recipe.cache_gb * 1e9)
         self.read_pictures = functools.partial(pictures.read_all, items)
-        self._augmenter = Augmenter(items, pictures, recipe.augment, size, self._crop)
+        self._augmenter = (
+            CropAugmenter(items, pictures, recipe.augment)
+            if classifying
+            else Augmenter(items, pictures, recipe.augment, size, self._crop)
+        )
         self._order = functools.lru_cache(maxsize=2)(self._epoch_order)
         self.epoch_images = math.ceil(self._weights.sum() - 1e-6)
         self.per_epoch = math.ceil(self.epoch_images / recipe.batch)

@@ -51,6 +51,8 @@ def to_onnx(model: Model, path: Path, fold: bool = True) -> None:
 
 def to_int8(model: Model, items: Sequence[Item], folder: Path) -> float:
     """An OpenVINO folder, calibrated on some of `items`. Returns how well it agrees with float32 on others."""
+    if model.task == "classify":
+        raise ModelError("a classifier is only exported in fp32")
     classes, spec = range(len(model.names)), replace(model.input_spec(), fixed=True)
     detector, decoder = Detector(model, classes, spec), HeadDecoder(model, classes, FOUND)
     step = max(1, len(items) // (2 * CALIBRATION_IMAGES))

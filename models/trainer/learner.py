@@ -7,7 +7,6 @@ import torch
 from torch import Tensor, nn
 
 from models.errors import ModelError
-from models.model import PREPROCESSING
 from models.networks.network import Network
 from models.trainer.batches import Batch
 from models.trainer.losses import Loss
@@ -30,7 +29,7 @@ class _Forward(nn.Module):
         self.network, self._workers = network, workers
 
     def forward(self, rgb: Tensor) -> list[Tensor]:
-        preprocessing = PREPROCESSING[self.network.family]
+        preprocessing = self.network.preprocessing
         pixels = (rgb.flip(3) if preprocessing.bgr else rgb).permute(0, 3, 1, 2) * preprocessing.scale
         with self._workers.autocast():
             return self.network(pixels)

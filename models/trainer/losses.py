@@ -6,10 +6,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from models.heads import ANCHOR_FREE, ANCHORED, CODINGS, DISTRIBUTION
+from models.heads import ANCHOR_FREE, ANCHORED, CODINGS, DISTRIBUTION, EXPONENTIAL, GRID
 from models.networks.network import Network
 from models.trainer.assigners import ASSIGNERS, Matches
 from models.trainer.batches import Batch, Boxes
+from models.trainer.grid_loss import grid_loss
 from models.trainer.overlap import overlap
 from models.trainer.predictions import Predictions
 from models.trainer.recipe import Assigner, BoxLoss, ClassLoss, Recipe
@@ -26,7 +27,7 @@ class Style(NamedTuple):
 STYLES = {
     DISTRIBUTION: Style("task-aligned", "ciou", (7.5, 0.5, 1.5, 0)),
     ANCHOR_FREE: Style("simota", "giou", (5, 1, 0, 1)),
-    ANCHORED: Style("anchors", "ciou", (5, 1, 0, 1)),
+    **dict.fromkeys((ANCHORED, EXPONENTIAL, GRID), Style("anchors", "ciou", (5, 1, 0, 1))),
 }
 
 
@@ -41,7 +42,12 @@ def classification(logits: Tensor, targets: Tensor, kind: ClassLoss) -> Tensor:
 
 
 def distribution_focal(logits: Tensor, distances: Tensor) -> Tensor:
-    """Li et al., 2020: cross-entropy with the two bins either side of each distance. Bins come last."""
+    """Li et al., 2020: cross-entropy with the two bins either side of each distance. Bins come last.
+
+    With one bin, which is the distance itself, it is the error over the distance.
+    """
+    if logits.shape[-1] == 1:
+        return (logits[..., 0] - distances).abs() / distances.clamp(min=1)
     distances = distances.clamp(0, logits.shape[-1] - 1.01)[..., None]
     shares = (1 - (torch.arange(logits.shape[-1], device=logits.device) - distances).abs()).clamp(min=0)
     return -(logits.log_softmax(-1) * shares).sum(-1)
@@ -58,7 +64,13 @@ class Loss:
 
     def __call__(self, maps: list[Tensor], batch: Batch) -> tuple[Tensor, Tensor]:
         """The PARTS, summed over the batch, and the weight of the matches to divide them by."""
+        if self._network.task == "classify":
+            wanted = batch.objects.kinds.float()
+            entropy = functional.cross_entropy(maps[0].flatten(1).float(), wanted, reduction="sum")
+            return entropy * entropy.new_tensor([part == "class" for part in PARTS]), wanted.sum()
         found, truth = Predictions(maps, self._network), batch.objects
+        if found.coding == GRID:
+            return grid_loss(found, truth, _excused(found, batch.ignored).any(2), self._network.per_cell)
         with torch.no_grad():
             none = truth.images
             matches = self._assign(found, truth) if len(none) else Matches(none, none, none, none.float())
@@ -82,7 +94,7 @@ class Loss:
             # The score is the product of the two. YOLOv5 puts the box's quality in objectness, YOLOX in the class.
             ones = torch.ones_like(matches.quality)
             present, certain = (
-                (matches.quality, ones) if found.coding == ANCHORED else (ones, matches.quality)
+                (ones, matches.quality) if found.coding == ANCHOR_FREE else (matches.quality, ones)
             )
             targets = torch.zeros_like(found.objectness)
             targets[images, cells] = present

@@ -30,7 +30,7 @@ def draw_predictions(
 ) -> None:
     """Labels are thin white boxes under the predictions."""
     tiles = []
-    for item, (boxes, scores, classes) in list(zip(items, found, strict=True))[
+    for item, (boxes, scores, classes, *_) in list(zip(items, found, strict=True))[
         :: math.ceil(len(items) / MOST_TILES)
     ]:
         shown = scores >= SHOWN_SCORE
@@ -47,7 +47,9 @@ def draw_curves(history: Sequence[dict[str, float]], path: Path) -> None:
     losses, scores = figure.subplots(1, 2)
     for column in max(history, key=len):
         epochs, values = zip(*((row["epoch"], row[column]) for row in history if column in row), strict=True)
-        axes = losses if column.endswith("_loss") else scores if column.startswith("ap") else None
+        axes = (
+            losses if column.endswith("_loss") else scores if column.startswith(("ap", "accuracy")) else None
+        )
         if axes and any(values):
             axes.plot(epochs, values, marker=".", label=column.removesuffix("_loss"))
             axes.legend()

@@ -5,22 +5,27 @@ import functools
 import torch
 from torch import Tensor
 
-from models.heads import ANCHORED, CODINGS, DISTRIBUTION
+from models.heads import ANCHOR_FREE, ANCHORED, CODINGS, DISTRIBUTION, GRID
 from models.networks.network import Anchors, Network
 
 
 @functools.lru_cache(maxsize=32)
 def _cells(
-    sizes: tuple[torch.Size, ...], strides: tuple[int, ...], anchors: Anchors, device: torch.device
+    sizes: tuple[torch.Size, ...],
+    strides: tuple[int, ...],
+    anchors: Anchors,
+    spreads: tuple[float, ...],
+    device: torch.device,
 ) -> tuple[Tensor, ...]:
-    """The centre, stride and anchor of every cell, level by level."""
+    """The centre, stride, spread and anchor of every cell, level by level."""
     levels = []
     for level, (size, stride) in enumerate(zip(sizes, strides, strict=True)):
         own = torch.tensor(anchors[level] if anchors else [(stride, stride)])
         rows, columns, slots = torch.meshgrid(*map(torch.arange, (*size, len(own))), indexing="ij")
         centres = (torch.stack([columns, rows], -1).flatten(0, 2) + 0.5) * stride
-        levels.append(torch.cat([centres, torch.full((len(centres), 1), stride), own[slots.flatten()]], 1))
-    return torch.cat(levels).to(device).split([2, 1, 2], 1)
+        common = torch.tensor([stride, spreads[level] if spreads else 2]).expand(len(centres), 2)
+        levels.append(torch.cat([centres, common, own[slots.flatten()]], 1))
+    return torch.cat(levels).to(device).split([2, 1, 1, 2], 1)
 
 
 class Predictions:
@@ -34,8 +39,8 @@ class Predictions:
             torch.cat(tables[1::2], 1),
         )  # images x cells x values
         sizes = tuple(raw.shape[2:] for raw in maps[::2])
-        self.centres, self.strides, self.anchors = _cells(
-            sizes, network.strides, network.anchors, self.logits.device
+        self.centres, self.strides, self.spreads, self.anchors = _cells(
+            sizes, network.strides, network.anchors, network.spreads, self.logits.device
         )
 
     @property
@@ -47,13 +52,20 @@ class Predictions:
         raw, centres, strides = self.geometry[images, cells], self.centres[cells], self.strides[cells]
         if self.coding == DISTRIBUTION:
             bins = raw.unflatten(1, (4, -1)).softmax(2)
-            sides = (bins * torch.arange(bins.shape[2], device=raw.device)).sum(2) * strides
+            expected = (bins * torch.arange(bins.shape[2], device=raw.device)).sum(2)
+            sides = (expected if bins.shape[2] > 1 else raw) * strides
             return torch.cat([centres - sides[:, :2], centres + sides[:, 2:]], 1)
-        if self.coding == ANCHORED:
-            middle = centres + (2 * raw[:, :2].sigmoid() - 1) * strides
-            size = self.anchors[cells] * (2 * raw[:, 2:4].sigmoid()).square()
+        if self.coding in (ANCHOR_FREE, GRID):
+            middle = centres + (raw[:, :2] - 0.5) * strides
         else:
-            middle, size = centres + (raw[:, :2] - 0.5) * strides, raw[:, 2:4].clamp(max=10).exp() * strides
+            middle = centres + self.spreads[cells] * (raw[:, :2].sigmoid() - 0.5) * strides
+        if self.coding in (ANCHORED, GRID):
+            size = (
+                self.anchors[cells]
+                * (raw[:, 2:4] if self.coding == GRID else 2 * raw[:, 2:4].sigmoid()).square()
+            )
+        else:
+            size = self.anchors[cells] * raw[:, 2:4].clamp(max=10).exp()
         return torch.cat([middle - size / 2, middle + size / 2], 1)
 
     def scores(self, images: Tensor, cells: Tensor) -> Tensor:

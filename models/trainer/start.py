@@ -1,23 +1,25 @@
 """The network that training starts from: a checkpoint given new classes, or a new one."""
 
+import inspect
 import logging
 import math
 from collections.abc import Sequence
 
 import numpy as np
 import torch
+from msgspec.structs import replace
 from torch import nn
 
 from models.errors import ModelError, suggest
-from models.heads import CODINGS, DISTRIBUTION
-from models.model import PREPROCESSING
+from models.heads import CODINGS, DISTRIBUTION, GRID
+from models.model import CENTRED_RGB, Preprocessing
 from models.networks.families import ARCHITECTURES
 from models.networks.network import Network
 from models.trainer import anchors
 from models.trainer.data.mixture import Item
 from models.trainer.recipe import Recipe
 from models.weights import checkpoint, timm
-from models.weights.lookup import checkpoint_path
+from models.weights.lookup import checkpoint_path, open_model
 from models.weights.own import Checkpoint
 
 PRIOR = -math.log(99)  # a logit: new outputs start at 1%, as nearly every cell is background
@@ -29,20 +31,46 @@ def is_fine_tuning(recipe: Recipe) -> bool:
     return recipe.pretrained and not recipe.backbone
 
 
+def is_classifying(recipe: Recipe) -> bool:
+    if is_fine_tuning(recipe):
+        return open_model(recipe.model).task == "classify"
+    return recipe.model.lower().endswith("-cls")
+
+
 def starting_point(recipe: Recipe, names: Sequence[str], items: Sequence[Item]) -> Checkpoint:
     torch.manual_seed(recipe.seed)
     if is_fine_tuning(recipe):
-        network, known, size = checkpoint.load(checkpoint_path(recipe.model))
+        network, known, size, _ = checkpoint.load(checkpoint_path(recipe.model))
+        if network.task in ("segment", "pose") or network.family == "yolo9000":
+            kind = "YOLO9000" if network.task == "detect" else f"a {network.task} model"
+            raise ModelError(f"{recipe.model} is {kind}, which runs but cannot be trained")
         _change_classes(network, known, names)
     else:
-        network, size = _new(recipe, len(names)), 640
+        network = _new(recipe, len(names))
+        size = 224 if network.task == "classify" else 640
+    if network.family == "yolov1":
+        size = int(network.anchors[0][0][0])
+        if {recipe.size, recipe.crop} - {None, size} or recipe.augment.multi_scale:
+            raise ModelError(
+                f"this YOLOv1 only takes pictures of {size}: leave out size, crop and multi_scale"
+            )
     size = recipe.size or size
-    if network.anchors and recipe.anchors != "keep":
+    network.preprocessing = _as_trained(network)
+    if network.anchors and recipe.anchors != "keep" and network.family != "yolov1":
         sizes = np.concatenate([_sizes(item, size) for item in items])
         if recipe.anchors == "kmeans" or anchors.covered(network.anchors, sizes) < anchors.ENOUGH_COVERED:
             network.anchors = anchors.fitted(network.anchors, sizes)
             log.info("Fitted anchors to the data: %s", network.anchors)
     return Checkpoint(network, tuple(names), size)
+
+
+def _as_trained(network: Network) -> Preprocessing:
+    """A detector learns objects in their true proportions, and a classifier from whole crops."""
+    own = network.preprocessing
+    if network.task == "classify":
+        return replace(own, fit="stretch")
+    fit = "whole" if network.family in ("yolov1", "yolov2") else "letterbox"
+    return replace(own, fit=fit, filter="linear", pad=CENTRED_RGB.pad)  # type: ignore[arg-type]
 
 
 def _sizes(item: Item, size: int) -> np.ndarray:
@@ -56,17 +84,26 @@ def _new(recipe: Recipe, classes: int) -> Network:
         raise ModelError(
             f"without its weights, 'model' must name an architecture; {suggest(recipe.model, ARCHITECTURES)}"
         )
-    network = build(classes=classes)
+    takes = inspect.signature(build).parameters
+    if recipe.backbone and "backbone" not in takes:
+        raise ModelError(f"{recipe.model} cannot take another backbone")
+    network = build(
+        classes=classes, **({"size": recipe.size} if recipe.model.lower().startswith("yolov1") else {})
+    )
     if recipe.backbone:
-        network = build(classes=classes, backbone=timm.load(recipe.backbone, PREPROCESSING[network.family]))
+        network = build(classes=classes, backbone=timm.load(recipe.backbone, network.preprocessing))
     for head in network.levels:
         box, cls = head.ends
         assert box.bias is not None and cls.bias is not None
         if CODINGS[network.family] == DISTRIBUTION:
             cls.bias.fill_(PRIOR - 1)
-            box.bias.view(4, -1)[:] = -0.5 * torch.arange(
-                box.out_channels // 4
-            )  # boxes start a few cells wide
+            # Boxes start a few cells wide.
+            box.bias.view(4, -1)[:] = (
+                -0.5 * torch.arange(bins) if (bins := box.out_channels // 4) > 1 else 1.5
+            )
+        elif CODINGS[network.family] == GRID:
+            cls.bias.fill_(1 / classes)
+            box.bias.view(-1, 5)[:] = torch.tensor([0.5, 0.5, 0.3, 0.3, 0])
         else:
             cls.bias.fill_(-math.log(classes))
             box.bias.view(-1, 5)[:, 4] = PRIOR - 1
@@ -77,14 +114,10 @@ def _new(recipe: Recipe, classes: int) -> Network:
 def _change_classes(network: Network, known: Sequence[str], names: Sequence[str]) -> None:
     """A class that the checkpoint already has keeps what was learnt of it."""
     places = {name.lower(): place for place, name in enumerate(known)}
-    for head in network.levels:
-        _, old = head.ends
-        new = nn.Conv2d(old.in_channels, network.per_cell * len(names), 1)
-        for name in ("weight", "bias"):
-            theirs, ours = (getattr(conv, name).unflatten(0, (network.per_cell, -1)) for conv in (old, new))
-            for place, label in enumerate(names):
-                # A new class starts as the average of the old: likelier on objects than on background.
-                ours[:, place] = (
-                    theirs[:, places[label.lower()]] if label.lower() in places else theirs.mean(1)
-                )
-        head.cls[-1] = new
+    for conv in network.class_ends:
+        for name, values in list(conv.named_parameters()):
+            theirs = values.unflatten(0, (-1, len(known)))
+            # A new class starts as the average of the old: likelier on objects than on background.
+            ours = [theirs[:, places[n.lower()]] if n.lower() in places else theirs.mean(1) for n in names]
+            conv.register_parameter(name, nn.Parameter(torch.stack(ours, 1).flatten(0, 1)))
+        conv.out_channels = len(conv.weight)

@@ -14,9 +14,10 @@ from typing import Any
 import numpy as np
 import torch
 
+from models.classifier import probabilities
 from models.engines.torch import TorchEngine
 from models.errors import suggest
-from models.trainer import pictures
+from models.trainer import crops, pictures
 from models.trainer.batches import Batches
 from models.trainer.data.dataset import DataError
 from models.trainer.data.mixture import Mixture
@@ -27,7 +28,7 @@ from models.trainer.loader import Loader
 from models.trainer.losses import PARTS
 from models.trainer.recipe import Recipe
 from models.trainer.record import Record
-from models.trainer.start import is_fine_tuning, starting_point
+from models.trainer.start import is_classifying, is_fine_tuning, starting_point
 from models.trainer.workers import Workers
 from models.weights import own
 
@@ -46,12 +47,15 @@ class Training:
 
     def __init__(self, recipe: Recipe, out: Path, cpus: int) -> None:
         self.recipe, self.record, self.workers = recipe, Record(out), Workers(recipe, cpus)
-        mixture = Mixture(recipe.data, recipe.skip_bad)
+        self._classifying = is_classifying(recipe)
+        mixture = Mixture(recipe.data, recipe.skip_bad, self._classifying)
         names, known = recipe.classes or mixture.names, [name.lower() for name in mixture.names]
         for name in names:
             if name.lower() not in known:
                 raise DataError(f"the data has no class '{name}'; {suggest(name, mixture.names)}")
         self.train, self.val = mixture.for_training(names)
+        if self._classifying:
+            self.train, self.val = crops.cut(self.train), crops.cut(self.val)
         if not any(item.kinds.any() for item in self.train):
             raise DataError("the training images hold no object of these classes")
         if not any(item.kinds[~item.example.crowd].any() for item in self.val):
@@ -66,7 +70,9 @@ class Training:
         settings["model"] = Path(recipe.model).name  # with the data's paths left out too, a run can move
         self.progress, self._saved = self.record.resume(settings)
         self._start = starting_point(recipe, names, self.train)
-        self.batches = Batches(self.train, recipe, self._start.size, max(self._start.network.strides))
+        self.batches = Batches(
+            self.train, recipe, self._start.size, max(self._start.network.strides), self._classifying
+        )
         few = is_fine_tuning(recipe) and len(self.train) < FEW_IMAGES
         self.frozen = EARLY_LAYERS * few if recipe.freeze is None else recipe.freeze
         apart = math.ceil(TRAINED_PER_VALIDATED * len(self.val) / self.batches.epoch_images)
@@ -135,8 +141,8 @@ class Training:
         # Counted back from the end, so that the last epoch is always scored.
         if self.val and (self.recipe.epochs - row["epoch"]) % self._validate_every == 0:
             scores = self._validate(checkpoint) if workers.rank == 0 else [0.0, 0.0]
-            ap, ap50 = workers.total(torch.tensor(scores, device=workers.device)).tolist()
-            row |= {"ap": round(ap, 4), "ap50": round(ap50, 4)}
+            ap, other = workers.total(torch.tensor(scores, device=workers.device)).tolist()
+            row |= {"ap": round(ap, 4), "accuracy" if self._classifying else "ap50": round(other, 4)}
         progress.history.append(row)
         progress.losses = []
 
@@ -155,10 +161,16 @@ class Training:
 
     def _validate(self, checkpoint: own.Checkpoint) -> list[float]:
         model, classes = checkpoint.describe(self.record.last, ""), range(len(checkpoint.names))
-        detector = Detector(model, classes, model.input_spec())
-        found = detector.detect(
-            TorchEngine(copy.deepcopy(checkpoint.network), classes), self.val, threads=1
-        ).found
+        engine = TorchEngine(copy.deepcopy(checkpoint.network), classes)
+        if self._classifying:
+            return [
+                *crops.score(
+                    lambda pixels: probabilities(engine.infer(pixels)[0].ravel()),
+                    model.input_spec(),
+                    self.val,
+                )
+            ]
+        found = Detector(model, classes, model.input_spec()).detect(engine, self.val, threads=1).found
         pictures.draw_predictions(self.val, found, checkpoint.names, self.record.folder / "predictions.jpg")
         scores = average_precision(self.val, found, checkpoint.names)
         return [scores.ap, scores.ap50]

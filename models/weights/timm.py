@@ -73,6 +73,11 @@ def _order(conv: str) -> tuple[int, ...]:
 def _absorb_normalisation(stem: Conv, config: dict, preprocessing: Preprocessing) -> None:
     """Makes the first layer take the family's pixels, where it was trained on (RGB / 255 - mean) / std."""
     mean, std = (torch.tensor(config[key]).view(1, 3, 1, 1) for key in ("mean", "std"))
+    if any(preprocessing.mean):  # the network has already taken its own mean off
+        own_mean, own_std = (
+            torch.tensor(own).view(1, 3, 1, 1) for own in (preprocessing.mean, preprocessing.std)
+        )
+        mean, std = (mean - own_mean) / own_std, std / own_std
     weight, gain = stem.conv.weight / std, 255 * preprocessing.scale
     assert stem.bn.running_mean is not None and stem.bn.running_var is not None
     stem.bn.running_mean.add_((weight * mean).sum((1, 2, 3))).mul_(gain)

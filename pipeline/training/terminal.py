@@ -64,7 +64,9 @@ def progress_of(training: "Training", shown: bool) -> Iterator[Callable[[], None
 
 
 def _scores(row: dict[str, Any]) -> str:
-    return f", AP {_percent(row['ap'])}, AP50 {_percent(row['ap50'])}" if "ap" in row else ""
+    return "".join(
+        f", {HEADINGS.get(key, key)} {_percent(row[key])}" for key in ("ap", "ap50", "accuracy") if key in row
+    )
 
 
 def _percent(share: float | None) -> str:

@@ -7,9 +7,12 @@ import torch
 
 from models.engines import selection
 from models.heads import HeadDecoder
-from models.networks import yolov5, yolov8, yolox
+from models.networks import endings
+from models.networks.blocks import Conv
+from models.networks.families import ARCHITECTURES
+from models.weights import checkpoint, own, zoo
 from models.weights.lookup import open_model
-from tests.support import checkpoints
+from tests.support import checkpoints, makers
 
 ANSWERS = json.loads(Path(__file__).with_name("makers_answers.json").read_text())
 
@@ -23,7 +26,7 @@ def detect(path, engine, classes=(0, 1, 2), floor=0.0):
 @pytest.mark.parametrize("engine", ["openvino", "torch"])
 @pytest.mark.parametrize("kind", checkpoints.BUILDERS)
 def test_a_checkpoint_gives_what_the_makers_code_gives(kind, engine):
-    boxes, scores, classes = detect(checkpoints.save(kind, Path("best.pt")), engine)
+    boxes, scores, classes, *_ = detect(checkpoints.save(kind, Path("best.pt")), engine)
     theirs = np.array(ANSWERS[kind])
     np.testing.assert_allclose(boxes[::-5], theirs[:, :4], atol=0.05)
     np.testing.assert_allclose(scores[::-5], theirs[:, 4], atol=1e-3)
@@ -45,17 +48,39 @@ def test_cutting_classes_and_thresholding_first_change_no_score(kind):
     )
 
 
-@pytest.mark.parametrize(
-    ("build", "sizes", "millions"),
-    [
-        (yolox.yolox, yolox.SIZES, [0.91, 5.06, 8.97, 25.33, 54.21, 99.07]),
-        (yolov5.yolov5, yolov5.SIZES, [1.87, 7.24, 21.19, 46.56, 86.75]),
-        (yolov8.yolov8, yolov8.SIZES, [3.16, 11.17, 25.90, 43.69, 68.23]),
-    ],
-)
-def test_every_size_has_as_many_parameters_as_the_makers(build, sizes, millions):
+@pytest.mark.parametrize("name", makers.FILES)
+def test_a_file_that_the_makers_wrote_gives_their_answers_and_so_does_our_copy_of_it(name):
+    path, theirs = makers.unpacked(name)
+    own.save(checkpoint.load(path), Path("copy.safetensors"))
+    for file, engine in ((path, "torch"), ("copy.safetensors", "openvino")):
+        worst = makers.errors(open_model(str(file)), theirs.get("pixels", makers.picture()), theirs, engine)
+        assert worst["scores"] <= makers.SCORE and worst["pixels"] <= makers.PIXELS
+        assert "masks" not in theirs or worst["masks"] > 0.95
+
+
+def test_yolo9000_names_the_most_specific_class_that_is_likelier_than_not():
+    tree, box = endings.Tree(1, [-1, -1, 0, 0, 2, 2]), torch.zeros(1)
+    shares = torch.tensor([0.9, 0.1, 0.8, 0.2, 0.6, 0.4]).view(1, 6, 1, 1)
+    for wanted, scores in {
+        (0, 1, 2, 3, 4, 5): [0, 0, 0.72, 0, 0, 0],
+        (0, 1): [0.9, 0],
+        (3, 4): [0, 0.432],
+    }.items():
+        tree.keep(wanted, box.device)
+        assert tree(box, shares.log())[1].sigmoid().flatten().tolist() == pytest.approx(scores, abs=1e-5)
+
+
+@pytest.mark.parametrize("name", sorted(ARCHITECTURES.keys() & zoo.RELEASES.keys()))
+def test_every_size_has_as_many_parameters_as_the_makers_publish(name):
     with torch.device("meta"):
-        counts = [
-            sum(parameter.numel() for parameter in build(*size).parameters()) / 1e6 for size in sizes.values()
-        ]
-    assert counts == pytest.approx(millions, abs=0.0051)
+        network = ARCHITECTURES[name]().eval()
+    # They count once branches are folded.
+    count = sum(values.numel() for key, values in network.named_parameters() if not _is_folded(network, key))
+    published = zoo.RELEASES[name].millions
+    rounding = 0.5 * 10 ** -len(published.partition(".")[2])
+    assert count / 1e6 == pytest.approx(float(published), rel=0.01, abs=rounding)
+
+
+def _is_folded(network, key):
+    owner, found, _ = key.rpartition(".branches.")
+    return found and isinstance(network.get_submodule(owner), Conv)

@@ -61,11 +61,11 @@ def altered(change):
         (lambda p: p.write_text("version https://git-lfs.github.com/spec/v1\n"), "Git LFS pointer"),
         (lambda p: p.write_text("<!DOCTYPE html>"), "not a torch checkpoint"),
         (lambda p: p.write_bytes(checkpoints.save("yolov8", p).read_bytes()[:99999]), "cut short or damaged"),
-        (lambda p: torch.save(torch.nn.Linear(2, 2).state_dict(), p), "not a YOLOX, YOLOv5 or YOLOv8"),
+        (lambda p: torch.save(torch.nn.Linear(2, 2).state_dict(), p), "not a checkpoint of a known family"),
         (lambda p: torch.save([1], p, _use_new_zipfile_serialization=False), "save it again"),
-        (altered(lambda m: m.__setitem__(2, checkpoints.theirs("C3k2", f=-1))), r"layer 2 \(C3k2\)"),
-        (altered(lambda m: m.__setitem__(22, checkpoints.theirs("Segment"))), "its head is Segment"),
-        (altered(lambda m: setattr(m[1], "act", torch.nn.GELU())), r"activations \(GELU, SiLU\)"),
+        (altered(lambda m: m.__setitem__(2, checkpoints.theirs("A2C2f", f=-1))), r"layer 2 \(A2C2f\)"),
+        (altered(lambda m: m.__setitem__(22, checkpoints.theirs("OBB"))), "its head is OBB"),
+        (altered(lambda m: setattr(m[1], "act", torch.nn.GELU())), "the activation GELU"),
         (altered(lambda m: m[1].bn.bias.data.fill_(np.nan)), "not numbers"),
     ],
 )
@@ -119,14 +119,14 @@ def test_an_export_is_recognised_from_its_graph(graph, layout, classes):
 
 
 def test_an_export_that_could_be_yolov6_is_refused_with_the_option_that_settles_it():
-    with pytest.raises(ModelError, match="set the detector's 'layout' to yolox or yolox-decoded"):
+    with pytest.raises(ModelError, match="set the detector's 'layout' to yolox or yolox-decoded or yolov6"):
         open_model(export([1, 84, 85]))
     assert open_model("export.onnx", layout="yolox").family == "yolox"
 
 
 @pytest.mark.parametrize(
     ("graph", "message"),
-    [({"shape": [1, 300, 6]}, "without NMS"), ({"shape": [1, 6, 84], "batch": 4}, "batch of 1")],
+    [({"shape": [1, 300, 6]}, "no known layout"), ({"shape": [1, 6, 84], "batch": 4}, "batch of 1")],
 )
 def test_an_export_that_cannot_be_read_is_refused(graph, message):
     with pytest.raises(ModelError, match=message):

@@ -13,7 +13,7 @@ from models.networks.families import ARCHITECTURES
 from models.trainer.recipe import Recipe
 from models.trainer.start import starting_point
 from models.weights import checkpoint, own, timm
-from tests.support import checkpoints
+from tests.support import checkpoints, makers
 
 PIXELS = torch.tensor(checkpoints.picture()).permute(2, 0, 1)[None] / 255
 
@@ -33,12 +33,25 @@ def test_fine_tuning_keeps_what_was_learnt_of_a_class_and_our_checkpoint_keeps_i
     torch.testing.assert_close([raw[:, 1::2] for raw in after[1::2]], [raw[:, 2::3] for raw in before[1::2]])
 
 
-@pytest.mark.parametrize("name", ARCHITECTURES)
-def test_every_architecture_can_start_from_scratch(name):
+@pytest.mark.parametrize(
+    "name",
+    [name for name in ARCHITECTURES if not name.endswith(("m", "l", "m-cls", "l-cls"))]
+    + ["yolov6m", "yolov6l"],
+)
+def test_every_family_can_start_from_scratch(name):
     with torch.device("meta"):
-        network = start(model=name, pretrained=False).network
-        shapes = [tuple(raw.shape[1:]) for raw in network(torch.zeros(2, 3, 64, 96))[1::2]]
-    assert shapes == [(2 * network.per_cell, 64 // stride, 96 // stride) for stride in (8, 16, 32)]
+        network = start(model=name, pretrained=False, size=128).network
+        shapes = [tuple(raw.shape[1:]) for raw in network(torch.zeros(2, 3, 128, 128))]
+    if name.endswith("-cls"):
+        assert shapes == [(2, 1, 1)]
+    else:
+        assert shapes[1::2] == [(2 * network.per_cell, 128 // s, 128 // s) for s in network.strides]
+
+
+@pytest.mark.parametrize("name", ["small-yolov8n-seg.pt", "small-yolov8n-pose.pt", "small-yolo9000.weights"])
+def test_a_model_that_only_runs_is_refused(name):
+    with pytest.raises(ModelError, match="runs but cannot be trained"):
+        start(model=str(makers.unpacked(name)[0]))
 
 
 def test_a_checkpoint_that_is_not_ours_or_is_later_or_damaged_is_refused():

@@ -2,17 +2,17 @@
 
 from pathlib import Path
 
-from models.trainer.data import coco, voc, yolo
+from models.trainer.data import coco, folders, voc, yolo
 from models.trainer.data.dataset import DataError, Dataset, text_of
 from models.trainer.data.paths import files_under
 
 
-def read_dataset(path: Path) -> Dataset:
+def read_dataset(path: Path, classifying: bool = False) -> Dataset:
     """Its `problems` are for the caller to refuse or pass over."""
     path = path.expanduser().absolute()
     if not path.exists():
         raise DataError(f"the data set {path} does not exist")
-    dataset = _from_folder(path) if path.is_dir() else _from_file(path)
+    dataset = _from_folder(path, classifying) if path.is_dir() else _from_file(path)
     if not any(len(example.boxes) for examples in dataset.splits.values() for example in examples):
         dataset.refuse_problems()
         raise DataError(
@@ -34,7 +34,7 @@ def _from_file(path: Path) -> Dataset:
     )
 
 
-def _from_folder(folder: Path) -> Dataset:
+def _from_folder(folder: Path, classifying: bool) -> Dataset:
     files = files_under(folder, {".yaml", ".yml", ".data", ".txt", ".names", ".labels", ".json", ".xml"})
     near = sorted(
         (file for file in files if len(file.relative_to(folder).parts) <= 3), key=lambda file: len(file.parts)
@@ -60,6 +60,9 @@ def _from_folder(folder: Path) -> Dataset:
         return coco.read(tables, folder)
     if xml:
         return voc.read(xml, folder)
+    if classifying and (dataset := folders.read(folder)):
+        return dataset
     raise DataError(
         f"{folder} holds no labels that are known: data.yaml, classes.txt, Darknet .data, COCO JSON or VOC XML"
+        + ", nor a folder of pictures for each class" * classifying
     )

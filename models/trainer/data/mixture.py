@@ -29,8 +29,8 @@ class Item(NamedTuple):
 
 
 class Mixture:
-    def __init__(self, sources: Sequence[Source], skip_bad: bool = False) -> None:
-        self._datasets = [(source, _read(source, skip_bad)) for source in sources]
+    def __init__(self, sources: Sequence[Source], skip_bad: bool = False, classifying: bool = False) -> None:
+        self._datasets = [(source, _read(source, skip_bad, classifying)) for source in sources]
         self._targets = [_targets(source, dataset) for source, dataset in self._datasets]
         spellings: dict[str, str] = {}
         for name in (name for targets in self._targets for meaning in targets for name in meaning):
@@ -94,8 +94,8 @@ def _whole(dataset: Dataset) -> list[Example]:
     )
 
 
-def _read(source: Source, skip_bad: bool) -> Dataset:
-    dataset = read_dataset(source.path)
+def _read(source: Source, skip_bad: bool, classifying: bool) -> Dataset:
+    dataset = read_dataset(source.path, classifying)
     if not skip_bad:
         dataset.refuse_problems()
     elif dataset.problems:

@@ -43,6 +43,11 @@ def compare(
 ) -> list[dict[str, Any]]:
     """Each model's figures. `out` gets them too, with a plot, and the labels and detections in COCO's formats."""
     opened = [open_model(name) for name in models]
+    for name, model in zip(models, opened, strict=True):
+        if model.task == "classify":
+            raise DataError(
+                f"{name} is a classifier; only detectors are scored here, and training scores those"
+            )
     names = _shared_classes(dict(zip(models, opened, strict=True)), mixture.names, classes)
     items = mixture.for_scoring(names, split)
     if not any(item.kinds[~item.example.crowd].any() for item in items):

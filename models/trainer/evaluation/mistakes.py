@@ -31,7 +31,7 @@ def tally(
     lower = [name.lower() for name in names]
     similar = np.array([[any({a, b} <= group for group in SIMILAR) for b in lower] for a in lower])
     tallies = [collections.Counter[str]() for _ in names]
-    for item, (boxes, scores, classes) in zip(items, found, strict=True):
+    for item, (boxes, scores, classes, *_) in zip(items, found, strict=True):
         kinds, truth = item.kinds, item.example.boxes.astype(np.float32)
         crowd = item.example.crowd | (kinds.sum(axis=1) > 1)
         for label in kinds[~crowd].nonzero()[1]:

@@ -53,7 +53,7 @@ def as_coco(
     """
     images, detections = [], []
     labels: list[dict[str, Any]] = []
-    for number, (item, (boxes, scores, classes)) in enumerate(zip(items, found, strict=True), 1):
+    for number, (item, (boxes, scores, classes, *_)) in enumerate(zip(items, found, strict=True), 1):
         example, kinds = item.example, item.kinds
         images.append(
             {

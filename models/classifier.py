@@ -1,0 +1,43 @@
+"""Runs a classifier on part of a picture."""
+
+import functools
+from collections.abc import Sequence
+
+import numpy as np
+
+from models.letterbox import Letterbox, Region
+from models.model import Model, Size
+
+
+class Classifier:
+    """In float32 on the CPU, as it sees only a few crops of each object."""
+
+    def __init__(self, model: Model, size: int | None = None, threads: int = 1) -> None:
+        from models.engines.openvino import OpenVinoEngine, graph_of
+
+        self._spec, self._logits = model.input_spec(size), model.export != "probabilities"
+        graph = functools.partial(graph_of, model, range(len(model.names)))
+        self._engine = OpenVinoEngine(graph, threads, key=(model.digest, model.task))
+
+    def warm_up(self) -> None:
+        self.of_input(np.zeros((*self._spec.shape((1, 1))[::-1], 3), np.uint8))
+
+    def __call__(
+        self,
+        planes: Sequence[np.ndarray],
+        matrix: str,
+        full_range: bool,
+        picture: Size,
+        region: Region | None,
+    ) -> np.ndarray:
+        """The probability of each class."""
+        return self.of_input(Letterbox(self._spec, picture, region).fill(planes, matrix, full_range))
+
+    def of_input(self, pixels: np.ndarray) -> np.ndarray:
+        values = self._engine.infer(pixels)[0].ravel()
+        return probabilities(values) if self._logits else values.copy()
+
+
+def probabilities(logits: np.ndarray) -> np.ndarray:
+    weights = np.exp(logits - logits.max())
+    return weights / weights.sum()

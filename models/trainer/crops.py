@@ -1,0 +1,82 @@
+"""What a classifier learns from and is scored on: each labelled object, cut out of its picture."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from models.letterbox import Letterbox, planes_of
+from models.model import InputSpec
+from models.trainer.augment import Pictures, Sample, recolour
+from models.trainer.data.dataset import Example
+from models.trainer.data.mixture import Item
+from models.trainer.recipe import Augment
+
+JITTER = 0.12  # how far a detector's box may be from the true one, as a share of its side
+SMALLEST_SIDE = 8  # pixels
+
+
+@dataclass(frozen=True, eq=False)
+class Crop(Example):
+    """One object, with a margin."""
+
+    origin: tuple[int, int] = (0, 0)
+
+    def rgb(self) -> np.ndarray:
+        return super().rgb()[self.origin[1] :, self.origin[0] :][: self.size[1], : self.size[0]].copy()
+
+
+def cut(items: Sequence[Item]) -> list[Item]:
+    """An item for each object that is of exactly one of the classes."""
+    crops = []
+    for item in items:
+        whole = item.example
+        sides = whole.boxes[:, 2:] - whole.boxes[:, :2]
+        usable = (item.kinds.sum(axis=1) == 1) & ~whole.crowd & (sides.min(axis=1) >= SMALLEST_SIDE)
+        for row in np.flatnonzero(usable):
+            around = whole.boxes[row] + JITTER * np.concatenate([-sides[row], sides[row]])
+            left, top, right, bottom = around.round().clip(0, whole.size * 2).astype(int).tolist()
+            box = whole.boxes[[row]] - (left, top, left, top)
+            own = (array[[row]] for array in (whole.classes, whole.crowd, whole.areas))
+            crop = Crop(whole.image, (right - left, bottom - top), box, *own, whole.as_stored, (left, top))
+            crops.append(item._replace(example=crop))
+    return crops
+
+
+class CropAugmenter:
+    def __init__(self, items: Sequence[Item], pictures: Pictures, options: Augment) -> None:
+        self._items, self._pictures, self._options = items, pictures, options
+
+    def sample(self, index: int, random: np.random.Generator, side: int, plain: bool) -> Sample:
+        item = self._items[index]
+        rgb = self._pictures.get(item)
+        box = item.example.boxes[0] * len(rgb) / item.example.size[1]
+        box = box + random.uniform(-JITTER, JITTER, 4) * np.tile(box[2:] - box[:2], 2)
+        left, top, right, bottom = box.clip(0, rgb.shape[1::-1] * 2).tolist()
+        window = rgb[int(top) : math.ceil(bottom), int(left) : math.ceil(right)]
+        square = cv2.resize(
+            window, (side, side), interpolation=cv2.INTER_AREA if len(window) > side else cv2.INTER_LINEAR
+        )
+        square = cv2.flip(square, 1) if random.random() < self._options.flip else square
+        whole = np.array([[0, 0, side, side]], float)
+        return Sample(recolour(square, self._options, random), whole, item.kinds, np.zeros(1, bool))
+
+
+def score(
+    classify: Callable[[np.ndarray], np.ndarray], spec: InputSpec, items: Sequence[Item]
+) -> tuple[float, float]:
+    """The mean over classes of the average precision, and the share of objects that get their own class."""
+
+    def shares(example: Example) -> np.ndarray:
+        left, top, right, bottom = example.boxes[0].round().clip(0, example.size * 2).astype(int).tolist()
+        view = Letterbox(spec, example.size, (left, top, right, bottom))
+        return classify(view.fill(planes_of(example.rgb()), "bt601", True))
+
+    found = np.array([shares(item.example) for item in items])
+    truth = np.concatenate([item.kinds for item in items])
+    ranked = np.take_along_axis(truth, np.argsort(-found, axis=0), axis=0)[:, truth.any(axis=0)]
+    precisions = ranked.cumsum(axis=0) / np.arange(1, len(items) + 1)[:, None]
+    average = (precisions * ranked).sum(axis=0) / ranked.sum(axis=0)
+    return float(average.mean()), float(np.mean(found.argmax(axis=1) == truth.argmax(axis=1)))

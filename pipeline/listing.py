@@ -1,0 +1,110 @@
+"""`pipeline models`."""
+
+import json
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from pipeline.arguments import JsonOption
+from pipeline.errors import ConfigError
+
+if TYPE_CHECKING:
+    from models.model import Model
+
+app = typer.Typer()
+
+FITS = {
+    "letterbox": "letterboxed",
+    "whole": "letterboxed",
+    "edges": "scaled",
+    "stretch": "stretched",
+    "crop": "cropped to the middle",
+}
+SHIPPED = {
+    "name": "traffic-nano",
+    "millions": "1.7",
+    "score": "see its card",
+    "licence": "see its card",
+    "trains": "yes",
+    "checked": "our own",
+}
+FOOTNOTE = (
+    "Sizes are in millions of parameters. Scores are the makers' own: COCO AP, unless they say otherwise. 'Checked' is what "
+    "the family was compared with its makers' code on. 'model' also takes a checkpoint, a Darknet .cfg or .weights, "
+    "an ONNX export, or a Hugging Face id; 'pipeline models FILE' says what a file is."
+)
+
+
+@app.command()
+def models(
+    model: Annotated[
+        str | None, typer.Argument(help="A file, a folder or a Hugging Face id to describe.")
+    ] = None,
+    layout: Annotated[
+        str | None, typer.Option(help="Whose export it is, where its graph does not tell.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List the models that are known by name, or say what a file is."""
+    from rich.table import Table
+
+    from models.weights import zoo
+    from pipeline.terminal import results
+
+    rows = [SHIPPED, *({"name": name} | release._asdict() for name, release in zoo.RELEASES.items())]
+    if model:
+        known = [row for row in rows if row["name"] == model.lower()]  # told without being downloaded
+        facts: Mapping[str, object] = known[0] if known else described(model, layout)
+        lines = (f"{key + ':':12}{_text(value)}" for key, value in facts.items())
+        print(json.dumps(facts, indent=2) if as_json else "\n".join(lines))
+    elif as_json:
+        print(json.dumps(rows, indent=2))
+    else:
+        table = Table(*SHIPPED, box=None, padding=(0, 1, 0, 0))
+        for row in rows:
+            table.add_row(*(row[column] for column in SHIPPED))
+        results.print(table, "", FOOTNOTE)
+
+
+def described(name: str, layout: Any = None) -> dict[str, object]:
+    from models.errors import ModelError
+    from models.weights.lookup import open_model
+
+    try:
+        model = open_model(name, layout=layout)
+    except ModelError as error:
+        raise ConfigError(str(error)) from None
+    return {
+        "family": model.family,
+        "task": model.task,
+        "kind": _kind(model),
+        "input": _input(model),
+        "classes": list(model.names),
+        **({"keypoints": model.keypoints} if model.keypoints else {}),
+        "trains": not model.export and model.task in ("detect", "classify") and model.family != "yolo9000",
+    }
+
+
+def _kind(model: "Model") -> str:
+    from models.tables import AFTER_NMS
+
+    if not model.export:
+        return "checkpoint"
+    return (
+        "export"
+        + " in INT8" * model.quantised
+        + ", with its own choice of boxes" * (model.export in AFTER_NMS)
+    )
+
+
+def _input(model: "Model") -> str:
+    pixels, (width, height) = model.preprocessing, model.size
+    size = f"{width}x{height}{' only' * model.fixed}"
+    return f"{size}, {'BGR' if pixels.bgr else 'RGB'}, {FITS[pixels.fit]}"
+
+
+def _text(value: object) -> str:
+    if isinstance(value, list):
+        return f"{len(value)}: {', '.join(value[:100])}{', ...' * (len(value) > 100)}"
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
