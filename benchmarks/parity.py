@@ -8,6 +8,7 @@ import argparse
 import json
 import lzma
 import shutil
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -43,7 +44,7 @@ FAMILIES = {
 }
 PADDLE = [
     *("ppyoloe-plus-s", "ppyoloe-plus-l", "ppyoloe-s", "small-ppyoloe-plus", "small-ppyoloe"),
-    *("ppyoloe-plus-s-nms", "ppyoloe-s-plain", "ppyolo-r18-nms", "ppyolov2-nms"),
+    *("ppyoloe-plus-s-nms", "ppyoloe-s-plain", "ppyolo-r18-nms", "ppyolov2-nms", "timed"),
 ]
 LEAST_MASK_IOU = 0.95
 GREY_LEVELS = 3  # the mean difference of two inputs. Resizing filters differ, and ours goes through YUV
@@ -72,6 +73,9 @@ def write_cases(family, arguments, folder, frame):
     else:
         unsafe = {"TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD": "1", "PYTHONPATH": ""}
         run_peer(arguments.peers, "makers.py", family, checkout, folder, folder=checkout, **unsafe)
+    if family == "transformers":  # DETR needs timm, which the peers have, so our conversion is cached from there
+        convert = "from models.weights import hub; hub.converted('facebook/detr-resnet-50')"
+        subprocess.run([Path(arguments.peers).absolute(), "-c", convert], cwd=TESTS.parents[1], check=True)
 
 
 def input_error(model, frame, prepared):

@@ -21,6 +21,7 @@ FITS = {
     "stretch": "stretched",
     "crop": "cropped to the middle",
 }
+ALIKE = {"yolov5": "yolov5 or yolov7", "yolov8": "yolov8, yolo11 or yolo26"}  # once they are exported
 SHIPPED = {
     "name": "traffic-nano",
     "millions": "1.7",
@@ -76,7 +77,7 @@ def described(name: str, layout: Any = None) -> dict[str, object]:
     except ModelError as error:
         raise ConfigError(str(error)) from None
     return {
-        "family": model.family,
+        "family": ALIKE.get(model.family, model.family) if model.export not in (None, "heads") else model.family,
         "task": model.task,
         "kind": _kind(model),
         "input": _input(model),

@@ -9,7 +9,7 @@ A case leaves a model file there, and FILE.npz with what the makers' code gives:
     prepared        the network's input for the frame, channels first
     parameters      their count
 
-The files whose names begin with "small-" are the tests' own.
+The files whose names begin with "small-" are the tests' own, and those named "timed" are for benchmarks.family_speed.
 """
 
 import sys

@@ -22,6 +22,11 @@ static image read_image(char *path, int width, int height) {
 int main(int count, char **arguments) {
     network *net = load_network(arguments[1], arguments[2], 0);
     save_weights(NET(net), arguments[2]);
+#ifndef ALEXEY
+    /* Redmon's GPU code, which trained the released weights, adds this to the variance. His CPU code does not. */
+    for (layer *own = net->layers; own < net->layers + net->n; own++)
+        for (int filter = 0; own->batch_normalize && filter < own->n; filter++) own->rolling_variance[filter] += 1e-5f;
+#endif
     FILE *out = fopen(arguments[5], "wb");
     image frame = read_image(arguments[4], 1280, 720);
     fwrite(letterbox_image(frame, 416, 416).data, sizeof(float), 3 * 416 * 416, out);

@@ -74,6 +74,14 @@ def randomised(model, given=None):
     return model.eval()
 
 
+def quiet(model, classes):
+    """One that finds nothing, as random weights would otherwise find thousands of objects."""
+    for name, values in model.named_parameters():
+        if classes in name and name.endswith("bias"):
+            values -= 12
+    return model
+
+
 def first(outputs):
     return first(outputs[0]) if isinstance(outputs, tuple | list) else outputs[0].numpy()
 
@@ -294,6 +302,12 @@ def ultralytics():
         )
         return getattr(tasks, f"{kind}Model")(table, verbose=False)
 
+    def lively(model):
+        for name, values in randomised(model).named_parameters():
+            if "cv2" in name and values.shape == (4,) and name.endswith(".2.bias"):
+                values += 3  # YOLO26's boxes would be inside out
+        return model
+
     def answers(model):
         outputs, head = model.float().eval()(tensor(picture)), model.model[-1]
         if isinstance(head, tasks.Classify):
@@ -316,7 +330,9 @@ def ultralytics():
     names = [f"{version}n{task}" for version in ("yolov8", "yolo11", "yolo26") for task in tasks_of]
     for name in [*names, "yolo11m", "yolov8n-p2", "yolov5n"]:
         file = f"{name.replace('v5n', 'v5nu')}.pt"
-        model = pickled(file, randomised(build(name)), train_args={})
+        model = pickled(
+            file, lively(build(name)), train_args={"task": tasks.guess_model_task(f"{name}.yaml")}
+        )
         own = answers(model)
         lean = count(copy.deepcopy(model).fuse(verbose=False))
         record(file, **own, prepared=cropped if "cls" in name else letterboxed, parameters=lean)
@@ -340,7 +356,7 @@ def ultralytics():
                 own["boxes"] = first(fused(tensor(picture))).T[:, :4]
             record(f"{name}-fused.pt", **own)
     for name in ("yolo11n", "yolo26n-pose", "yolo26n-seg", "yolov8n-seg", "yolov8n-pose", "yolov8n-cls"):
-        record(f"small-{name}.pt", **answers(pickled(f"small-{name}.pt", randomised(build(name, True)))))
+        record(f"small-{name}.pt", **answers(pickled(f"small-{name}.pt", lively(build(name, True)))))
     record("real-yolov8n.pt", **answers(torch.load(folder / "real-yolov8n.pt")["model"]))
     table = tasks.yaml_model_load("yolov8n.yaml") | SMALL | {"scales": {"n": [0.33, 0.125, 1024]}}
     _answer_for_arrays("yolov8", tasks.DetectionModel(table, verbose=False))
@@ -363,7 +379,7 @@ def damo_yolo():
     model.head.nms = False
     scores, boxes = randomised(model, prepare(square))(prepare(square))
     torch.save({"model": model.state_dict()}, folder / "damo.state")
-    for export, options in {"nms": ["--end2end", "--ort", "--conf_thres", 0.01], "plain": []}.items():
+    for export, options in {"nms": ["--end2end", "--ort", "--conf-thres", 0.01], "plain": []}.items():
         script(
             "tools/converter.py",
             "-f",
@@ -379,6 +395,11 @@ def damo_yolo():
         shutil.move(next(checkout.glob("damoyolo*.onnx")), folder / f"damo-yolo-{export}.onnx")
         found = {"boxes": boxes[0], "scores": scores[0, :, :80], "prepared": prepare(frame)[0]}
         record(f"damo-yolo-{export}.onnx", **found, nms=bool(options), layout="damo-yolo" * bool(options))
+    torch.save({"model": quiet(model, "gfl_cls").state_dict()}, folder / "damo.state")
+    script(
+        "tools/converter.py", "-f", path, "-c", folder / "damo.state", "--img_size", 640, "--device", "cpu"
+    )
+    shutil.move(next(checkout.glob("damoyolo*.onnx")), folder / "timed.onnx")
 
 
 def yolo_nas():
@@ -411,6 +432,8 @@ def yolo_nas():
         record(f"yolo-nas-{export}.onnx", **found, nms=export != "plain")
     prepared = settings["image_processor"].preprocess_image(frame)[0]
     record("yolo-nas-plain.onnx", **found, prepared=prepared)
+    whole = common | {"input_image_shape": (640, 640), "output_predictions_format": "flat"}
+    quiet(model, "cls_pred").export(str(folder / "timed.onnx"), **whole)
 
 
 def transformers():

@@ -93,13 +93,16 @@ CASES = {
     "small-ppyoloe": (FIRST.format("s"), {"width_mult": 0.0625, "num_classes": 3}),
     "ppyoloe-plus-s-nms": (PLUS.format("s"), {}),
     "ppyoloe-s-plain": (FIRST.format("s"), {"export": {"nms": False}}),
-    "ppyolo-r18-nms": ("ppyolo/ppyolo_r18vd_coco.yml", {}),
+    "ppyolo-r18-nms": ("ppyolo/ppyolo_r18vd_coco.yml", {"export_onnx": True}),
+    "timed": ("ppyolo/ppyolo_r18vd_coco.yml", {"export_onnx": True}),
     "ppyolov2-nms": ("ppyolo/ppyolov2_r50vd_dcn_365e_coco.yml", {"export_onnx": True}),
 }
 name = family  # one case a process, as the makers' config is global
 path, changes = CASES[name]
 whole = prepared(configured(path, **changes), frame)
 size = (HEIGHT, HEIGHT) if name.startswith(("ppyolo-", "ppyolov2")) else (HEIGHT, WIDTH)
+if name == "timed":
+    size, picture = whole.shape[1:], frame
 config = configured(path, size, **changes)
 config.filename = name
 trainer = Trainer(config, mode="test")
@@ -111,7 +114,12 @@ given = {
 with paddle.no_grad():
     randomised(trainer.model, given)
     found = answers(trainer.model, given)
-if name.endswith(("nms", "plain")):
+if name == "timed":
+    for key, values in trainer.model.named_parameters():
+        if "yolo_output" in key and key.endswith("bias"):
+            values.set_value(values.numpy() - 6)  # so that it finds nothing
+    exported(trainer, name)
+elif name.endswith(("nms", "plain")):
     exported(trainer, name)
     record(f"{name}/model.onnx", **found, prepared=whole, nms=name.endswith("nms"))
 else:

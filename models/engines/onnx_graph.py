@@ -36,6 +36,7 @@ def trace(model: Model, classes: Sequence[int], path: Path, fold: bool = True) -
     }
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", DeprecationWarning)
+        warnings.filterwarnings("ignore", "Constant folding")
         # Tracing takes half a second on YOLOv8n, where the default exporter takes fifteen.
         torch.onnx.export(
             network,

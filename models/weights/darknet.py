@@ -115,7 +115,10 @@ def _checkpoint(net: Darknet, files: Files, preprocessing: Preprocessing | None)
     names, parents = darknet_files.lines(files.names) if files.names else None, []
     if files.tree:
         rows = [line.rsplit(maxsplit=1) for line in darknet_files.lines(files.tree)]
-        names, parents = names or [row[0] for row in rows], [int(row[-1]) for row in rows]
+        names, parents = (
+            names or [row[0] for row in rows],
+            [int(row[-1]) if row[-1].lstrip("-").isdecimal() else -2 for row in rows],
+        )
         if len(parents) != net.classes or not all(-1 <= parent < at for at, parent in enumerate(parents)):
             raise ModelError(f"{files.tree} is not a tree of {net.classes} classes, with each parent first")
     if names and len(names) != net.classes:

@@ -54,7 +54,8 @@ def text(path: Path) -> str:
 
 
 def lines(path: Path) -> list[str]:
-    return [line.strip() for line in text(path).splitlines() if line.strip()]
+    # The released tree of YOLO9000 ends in zero bytes.
+    return [line.strip() for line in text(path).replace("\0", "").splitlines() if line.strip()]
 
 
 def sections(config: Path) -> list[Section]:

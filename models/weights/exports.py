@@ -57,6 +57,8 @@ def _theirs(path: Path, graph: Any, layout: ExportLayout | None) -> Model:
 
     said = layout or (None if "im_shape" in paddle else metadata.get("layout"))
     reading = layouts.recognise(graph, (width, height), paddle, said, "task" in metadata)
+    if (reading.table == "probabilities") != (task == "classify"):
+        raise ModelError(f"its outputs are not those of its task, '{task}'")
     keypoints, values = metadata.get("kpt_shape", (0, 0)) if task == "pose" else (0, 0)
     extras = layouts.shape_of(graph.outputs[-1])[1] if task == "segment" else keypoints * values
     named = len(metadata.get("names", ()))

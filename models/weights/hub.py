@@ -61,7 +61,9 @@ def _convert(source: str, path: Path) -> None:
             output_loading_info=True,
             dtype=torch.float32,
         )
-    except (OSError, ValueError, ImportError, HfHubHTTPError) as error:
+    except ImportError as error:  # DETR's backbone needs timm
+        raise ModelError(f"{source} needs another package: {' '.join(str(error).split())}") from error
+    except (OSError, ValueError, HfHubHTTPError) as error:
         cause = str(error).strip().splitlines()[0]
         raise ModelError(f"{source} is no file here, and cannot be had from Hugging Face: {cause}") from error
     if report["missing_keys"]:

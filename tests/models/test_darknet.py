@@ -10,6 +10,20 @@ from models.weights import darknet
 from models.weights.lookup import open_model
 from tests.support import makers
 
+# The sizes of the files that the two Darknets write for their own cfgs.
+SIZES = {
+    "yolov1": 789_312_992,
+    "yolov1-tiny": 108_399_820,
+    "yolov2": 203_934_264,
+    "yolov2-tiny": 44_948_600,
+    "yolov3": 248_007_048,
+    "yolov3-spp": 252_209_544,
+    "yolov3-tiny": 35_434_956,
+    "yolov4": 257_717_640,
+    "yolov4-csp": 211_944_840,
+    "yolov4-tiny": 24_251_276,
+}
+
 
 @pytest.fixture
 def files():
@@ -17,11 +31,7 @@ def files():
     return weights, weights.with_suffix(".cfg")
 
 
-# The sizes of the files that the two Darknets write for their own cfgs.
-@pytest.mark.parametrize(
-    ("name", "size"),
-    SIZES.items(),
-)
+@pytest.mark.parametrize(("name", "size"), SIZES.items())
 def test_a_standard_network_is_as_large_as_darknets_own(name, size):
     with torch.device("meta"):
         net = Darknet(darknet_standards.sections(name))
