@@ -97,7 +97,8 @@ def measure(name, frame, out, seconds, rounds):
         summary = pipeline.run(job, out=out, duration=(frames - 0.5) / CLIP_FPS)
         pairs.append((summary.fps, limit(detector, pixels, summary.cameras["road"].frames, cpus)))
     ours, most = (statistics.median(rates) for rates in zip(*pairs or [(0, 1)], strict=True))
-    return f"{model.family:13} {view.shape[0]}x{view.shape[1]} {detector._built.precision}  {ours:6.1f} of {most:6.1f} frames/s, {ours / most:4.0%}  ({frames} frames)"
+    given = f"{view.shape[0]}x{view.shape[1]} {detector._built.precision}"
+    return f"{given}  {ours:6.1f} of {most:6.1f} frames/s, {ours / most:4.0%}  ({frames} frames)"
 
 
 def main():

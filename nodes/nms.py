@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from models import nms
 from nodes.confidence import floors
 from pipeline.config.camera import Share
-from pipeline.context import Facts
+from pipeline.context import TO_HIDE, Facts
 from pipeline.detections import Detections
 from pipeline.errors import ConfigError
 from pipeline.packet import Packet
@@ -47,6 +47,11 @@ class Nms(Stage):
     def process(self, packet: Packet) -> Packet:
         if not len(packet.detections):
             return packet
+        if hide := self.context.asks.hide:  # so that `blur` also hides what is suppressed or ignored
+            noted = {
+                f"{TO_HIDE} {self.context.stage}": packet.detections.boxes[_among(packet.detections, hide)]
+            }
+            packet = packet.replace(extras=packet.extras | noted)
         found = self._suppress(packet.detections)
         return packet.replace(
             detections=found[self.camera.watches(found.boxes)] if self.camera.ignore else found
@@ -69,3 +74,9 @@ class Nms(Stage):
         scores = nms.matrix(found.boxes, found.scores, groups)
         order = np.argsort(-scores, kind="stable")
         return found.replace(scores=scores)[order[scores[order] >= self._floors[found.classes[order]]]]
+
+
+def _among(found: Detections, names: tuple[str, ...]) -> np.ndarray:
+    """The rows of those classes, best first."""
+    rows = np.flatnonzero(np.array([name.lower() in names for name in found.names])[found.classes])
+    return rows[np.argsort(-found.scores[rows], kind="stable")]

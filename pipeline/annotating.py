@@ -13,6 +13,7 @@ from pipeline.drawing import draw_geometry, pen
 from pipeline.packet import Packet
 
 TRAIL_FRAMES = 30
+SHOWN_IDS = 10**9  # a tracker that restarts goes on from a multiple of this
 MASK_OPACITY = 0.4
 SEEN = 0.5  # the score of a keypoint that is drawn
 COCO_POINTS = 17
@@ -47,7 +48,9 @@ class Annotator:
         shown = self._shown.to_supervision()
         labels = [str(name) for name in shown.data.get("class_name", ())]
         if shown.tracker_id is not None:
-            labels = [f"{label} {track}" for label, track in zip(labels, shown.tracker_id, strict=True)]
+            labels = [
+                f"{label} {track % SHOWN_IDS}" for label, track in zip(labels, shown.tracker_id, strict=True)
+            ]
             scene = self._trails.annotate(scene, shown)
         return self._labels.annotate(self._boxes.annotate(scene, shown), shown, labels)
 

@@ -31,9 +31,9 @@ SHIPPED = {
     "checked": "our own",
 }
 FOOTNOTE = (
-    "Sizes are in millions of parameters. Scores are the makers' own: COCO AP, unless they say otherwise. 'Checked' is what "
-    "the family was compared with its makers' code on. 'model' also takes a checkpoint, a Darknet .cfg or .weights, "
-    "an ONNX export, or a Hugging Face id; 'pipeline models FILE' says what a file is."
+    "Sizes are in millions of parameters. Scores are the makers' own: COCO AP, unless they say otherwise. "
+    "'Checked' is what the family was compared with its makers' code on. 'model' also takes a checkpoint, "
+    "a Darknet .cfg or .weights, an ONNX export, or a Hugging Face id; 'pipeline models FILE' says what a file is."
 )
 
 
@@ -77,7 +77,9 @@ def described(name: str, layout: Any = None) -> dict[str, object]:
     except ModelError as error:
         raise ConfigError(str(error)) from None
     return {
-        "family": ALIKE.get(model.family, model.family) if model.export not in (None, "heads") else model.family,
+        "family": ALIKE.get(model.family, model.family)
+        if model.export not in (None, "heads")
+        else model.family,
         "task": model.task,
         "kind": _kind(model),
         "input": _input(model),

@@ -1,4 +1,4 @@
-"""Graphs that give fixed tables, in the shapes and under the names that `benchmarks/parity.py` sees the makers write."""
+"""Graphs that give fixed tables, in the shapes and under the names that the makers' exports have."""
 
 from pathlib import Path
 

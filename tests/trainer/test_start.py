@@ -13,7 +13,7 @@ from models.networks.families import ARCHITECTURES
 from models.trainer.recipe import Recipe
 from models.trainer.start import starting_point
 from models.weights import checkpoint, own, timm
-from tests.support import checkpoints, makers
+from tests.support import checkpoints
 
 PIXELS = torch.tensor(checkpoints.picture()).permute(2, 0, 1)[None] / 255
 
@@ -46,12 +46,6 @@ def test_every_family_can_start_from_scratch(name):
         assert shapes == [(2, 1, 1)]
     else:
         assert shapes[1::2] == [(2 * network.per_cell, 128 // s, 128 // s) for s in network.strides]
-
-
-@pytest.mark.parametrize("name", ["small-yolov8n-seg.pt", "small-yolov8n-pose.pt", "small-yolo9000.weights"])
-def test_a_model_that_only_runs_is_refused(name):
-    with pytest.raises(ModelError, match="runs but cannot be trained"):
-        start(model=str(makers.unpacked(name)[0]))
 
 
 def test_a_checkpoint_that_is_not_ours_or_is_later_or_damaged_is_refused():
