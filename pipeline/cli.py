@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from pipeline import hosts, logs
+from pipeline import hosts, listing, logs
 from pipeline.arguments import JsonOption, LogOption, SetOption, parsed_settings
 from pipeline.errors import PipelineError, RunError
 from pipeline.training import cli as training
@@ -198,6 +198,7 @@ def report(
 
 
 app.add_typer(hosts.app)
+app.add_typer(listing.app)
 app.add_typer(training.app)
 
 
