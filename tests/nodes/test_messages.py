@@ -227,7 +227,7 @@ def test_a_topic_that_the_broker_forbids_is_a_problem_and_its_messages_are_kept(
 def test_users_events_stay_text_in_a_topic_and_are_sent_whatever_they_hold(broker):
     odd = {"type": "a/+#\0", "array": np.arange(2), "thing": range(3), "text": "\ud800", "nan": float("nan")}
     with broker() as server, Subscriber(server) as heard, running("mqtt", url=server.url, topic="t") as sink:
-        sink.process(frame(0, odd))
+        sink.process(frame(0, {"type": "x", "seconds": "soon"}, {"type": "x", "seconds": float("inf")}, odd))
         wait_for(lambda: heard.of(odd["type"]))
     got = heard.of(odd["type"])[0]
     assert (got["topic"], got["array"], got["thing"]) == ("t/road/a%2F%2B%23%00", [0, 1], "range(0, 3)")

@@ -117,7 +117,9 @@ class Messenger(Service):
                 if totals and moment is not None:
                     totals.add(event, moment)
                 if self.events == "all" or event in resets or self._is_chosen(event):
-                    records.append(event | {"time": iso(moment) if moment and clock.clocked else None})
+                    records.append(
+                        event | {"time": iso(moment) if clock.clocked and moment is not None else None}
+                    )
             if totals and not clock.context.feed.live and self._reached.get(camera) != int(packet.seconds):
                 self._reached[camera] = int(packet.seconds)
                 records += totals.due(clock.moment(packet.seconds) or 0)

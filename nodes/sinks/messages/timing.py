@@ -1,6 +1,7 @@
 """Gives a camera's seconds their time of day, and tells how much of it was observed."""
 
 import collections
+import numbers
 from datetime import datetime, timezone
 
 from nodes.sinks.store import spans as store_spans
@@ -9,6 +10,7 @@ from pipeline.context import Context
 from pipeline.packet import Event, Packet
 
 KEPT_SPANS = 50  # for events that come late
+MOST_SECONDS = 1e10
 
 
 def iso(utc: float) -> str:
@@ -40,13 +42,15 @@ class CameraTime:
         return events
 
     def moment(self, seconds: float) -> float | None:
-        """None for a live camera that has not given a frame."""
+        """None for a live camera that has not given a frame, and for seconds that a user's stage has got wrong."""
+        if not (isinstance(seconds, numbers.Real) and abs(seconds) < MOST_SECONDS):
+            return None
         if not self._recent:
             return None if self.context.feed.live else seconds + (self.context.feed.start.utc or 0)
         span = next(
             (span for span in reversed(self._recent) if span.since <= seconds + 1e-3), self._recent[0]
         )
-        return seconds + (span.offset or 0)
+        return float(seconds) + (span.offset or 0)
 
     def now(self) -> float | None:
         """None from a reset of the clock until the next frame, with which the earlier moments are corrected."""
