@@ -31,6 +31,8 @@ class Blur(Stage):
     classes: Names | None = None  # default: people and cycles
     margin: Share = 0.15  # around each box, as a share of its long side
 
+    _shown: Picture | None = None
+
     def ask(self) -> Asks:
         return replace(self.context.asks, tracking=True, hide=self._wanted())
 
@@ -68,7 +70,7 @@ class Blur(Stage):
         )
 
     def finish(self) -> Iterable[Event]:
-        self._shown: Picture | None = None
+        self._shown = None
         self._held, self._seen = np.empty((0, 4), np.float32), np.empty(0)
         return ()
 

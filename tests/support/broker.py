@@ -35,6 +35,7 @@ class Broker:
         self._log, self._config = folder / "log", folder / "mosquitto.conf"
         lines = [f"user {getpass.getuser()}", "persistence true", f"persistence_location {folder}/"]
         lines += ["autosave_on_changes true", "autosave_interval 1", "max_queued_messages 0"]
+        lines.append(f"log_dest file {self._log}")
         lines += ["set_tcp_nodelay true", f"allow_anonymous {str(not login).lower()}", *settings]
         if login:
             subprocess.run(["mosquitto_passwd", "-c", "-b", folder / "passwords", *login], check=True)
@@ -47,17 +48,17 @@ class Broker:
         self._config.write_text("\n".join(lines) + "\n")
 
     def __enter__(self):
-        self.start()
-        return self
+        return self.start()
 
     def __exit__(self, *_):
         self.kill()
 
     def start(self):
-        with self._log.open("w") as log:
-            self._process = subprocess.Popen(["mosquitto", "-c", self._config], stdout=log, stderr=log)
+        self._log.write_text("")
+        self._process = subprocess.Popen(["mosquitto", "-c", self._config], stderr=subprocess.DEVNULL)
         wait_for(lambda: " running" in self._log.read_text() or self._process.poll() is not None)
         assert self._process.poll() is None, self._log.read_text()
+        return self
 
     def stop(self):
         """In good order. Killed, it may lose a message that it has just acknowledged."""

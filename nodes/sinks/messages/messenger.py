@@ -107,7 +107,7 @@ class Messenger(Service):
     def process(self, packet: Packet) -> None:
         with self._lock:
             camera, clock = packet.camera, self._time_of(packet.camera)
-            resets, records = clock.add(packet), []
+            resets, records = clock.add(packet), list[Event]()
             totals = self._totals.get(camera)
             if totals:
                 records += totals.jump(resets[0]["by"]) if resets else ()

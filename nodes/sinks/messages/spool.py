@@ -124,7 +124,7 @@ class Spool:
         sums = "count(*), count(nullif(refusals, 0)), total(length(body) + ?), max(place)"
         row = database.execute(f"SELECT {sums} FROM messages", (ROW_BYTES,)).fetchone()
         self._database, self._place = database, max(self._place, row[3] or 0)
-        self._settled = 0  # no fresh message has this place or an earlier one
+        self._settled: int = 0  # no fresh message has this place or an earlier one
         self.waiting: int = row[0]
         self.refused: int = row[1]
         self._bytes: float = row[2]

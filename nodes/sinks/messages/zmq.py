@@ -3,7 +3,6 @@
 import collections
 import contextlib
 import ipaddress
-import os
 import re
 import socket
 import threading
@@ -63,7 +62,7 @@ class Zmq(Messenger):
         except zmq.ZMQError as error:
             self._unbind()
             raise PipelineError(
-                f"cannot bind {endpoint}: {os.strerror(error.errno)}; choose another 'bind'"
+                f"cannot bind {endpoint}: {zmq.strerror(error.errno or 0)}; choose another 'bind'"
             ) from None
 
     def next_number(self, subject: str) -> int:
