@@ -34,7 +34,7 @@ class Blur(Stage):
     _shown: Picture | None = None
 
     def ask(self) -> Asks:
-        return replace(self.context.asks, tracking=True, hide=self._wanted())
+        return replace(self.context.asks, hide=self._wanted())
 
     def tell(self) -> Facts:
         facts = self.context.facts

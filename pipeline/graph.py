@@ -218,7 +218,10 @@ class Graph:
                     if issubclass(node.stage, SharedStage):
                         asks = [ask for per_camera in below.values() for ask in per_camera]
                     node.contexts[camera] = replace(context, asks=_all_asks(asks))
-                    asked[node, camera] = node.instance(camera).ask()
+                    asked[node, camera] = own = node.instance(camera).ask()
+                    # What `blur` asks for needs the weak boxes, and no stage on the way may drop it.
+                    if hide := tuple(sorted({*own.hide, *node.contexts[camera].asks.hide})):
+                        asked[node, camera] = replace(own, hide=hide, tracking=True)
         for camera in self.config.cameras:  # this is for the source alone, whatever lies between
             contexts, coded = (
                 self.source(camera).contexts,
