@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 
 from models.errors import ModelError, suggest
+from models.letterbox import views
 from models.model import Size
 from nodes.detector import LIKELY_SIZE, Detector
 from nodes.remote.protocol import Building, Description, Detect, Found, Job, Ready, Refusal, Reply, Sample
@@ -72,7 +73,7 @@ class Served:
         self.used = time.monotonic()
         self.state: Reply = Building()  # then Ready; or a refusal, or the description that it has now
         self._turns: Turns[tuple[Packet, Answer]] = Turns()
-        self._sizes = {first.size}
+        self._shapes: dict[Size, list[tuple[int, ...]]] = {}  # of the inputs, by the picture's size
         self._wanted, self._supplier = 0, ""
         self._pictures: queue.Queue[Picture | None] = queue.Queue(MOST_PICTURES)
         self._began: dict[int, float] = {}  # each thread's batch
@@ -106,13 +107,15 @@ class Served:
         self._turns.close()
 
     def _packet(self, request: Detect) -> Packet:
-        shapes = [array.shape for array in request.arrays]
-        if shapes != [(*self._spec.shape(request.size)[::-1], 3)]:
+        shapes = self._shapes.get(request.size) or [
+            (*view.shape[::-1], 3) for view in views(self._spec, request.size)
+        ]
+        if [array.shape for array in request.arrays] != shapes:
             raise ValueError("its pixels are not the input that the model takes")
-        if request.size not in self._sizes and len(self._sizes) >= MOST_SIZES:
+        if request.size not in self._shapes and len(self._shapes) >= MOST_SIZES:
             raise ValueError(f"a detector takes at most {MOST_SIZES} sizes of picture")
         pixels = Pixels([array.array() for array in request.arrays])
-        self._sizes.add(request.size)
+        self._shapes[request.size] = shapes
         return Packet(camera="edge", frame=0, seconds=0.0, size=request.size, input=pixels)
 
     def _build(self, first: Detect, models: Mapping[str, str]) -> None:

@@ -66,12 +66,12 @@ def results(config, **arguments):
     return [(p.frame, p.detected, encode(p.detections), p.events) for p in pipeline.Run(config, **arguments)]
 
 
-@pytest.mark.parametrize("asked", [{}, {"classes": "truck", "confidence": 0.5, "rate": 10}])
+@pytest.mark.parametrize("asked", [{}, {"classes": "truck", "confidence": 0.5, "rate": 5, "tiles": [2, 1]}])
 def test_results_are_those_of_a_local_run_to_the_bit(server, options, clip, model, asked):
     config = road.config(clip, "elsewhere/finder.onnx", place=server.address, **options, **asked)
     remote = results(config)
     assert remote == results(config, model=model, settings={"detector.place": "thread"})
-    assert any(events for *_, events in remote)
+    assert len({detections for _, _, detections, _ in remote}) > 10
 
 
 def test_an_engine_is_checked_on_the_edges_pictures(server, options, clip, model, monkeypatch):
