@@ -1,4 +1,5 @@
 import contextlib
+import itertools
 from pathlib import Path
 
 import av
@@ -123,7 +124,7 @@ def test_a_small_ring_cuts_a_clip_into_parts_rather_than_grow():
     source = road.write_clip("a.mp4")
     clips = cut(source, at=[1], before=0, after=4.5, ring_mb=Path(source).stat().st_size / 4e6)
     assert len(clips) > 1 and clips[0].since <= 1 and clips[-1].until >= 5.5
-    assert all(later.since <= earlier.until + 0.2 for earlier, later in zip(clips, clips[1:], strict=False))
+    assert all(later.since <= earlier.until + 0.2 for earlier, later in itertools.pairwise(clips))
 
 
 def test_the_camera_that_takes_most_of_the_budget_loses_its_oldest():

@@ -49,6 +49,7 @@ class Spool:
         self._lock = threading.RLock()
         self.lost = 0  # for want of room
         self.trouble = ""
+        self._settled = 0  # no fresh message has this place or an earlier one
         self._place, self._failed, self._flushed = 0, 0.0, True
         try:
             self._use(_open(path))
@@ -124,7 +125,7 @@ class Spool:
         sums = "count(*), count(nullif(refusals, 0)), total(length(body) + ?), max(place)"
         row = database.execute(f"SELECT {sums} FROM messages", (ROW_BYTES,)).fetchone()
         self._database, self._place = database, max(self._place, row[3] or 0)
-        self._settled: int = 0  # no fresh message has this place or an earlier one
+        self._settled = 0
         self.waiting: int = row[0]
         self.refused: int = row[1]
         self._bytes: float = row[2]
