@@ -62,20 +62,23 @@ def cost(folder):
         with Server(Path(folder)) as server:
             config, port = counting_job(CLIP, "traffic-nano", server.url), free_port()
             config["stages"] += ["jsonl"] + [{"dashboard": {"port": port}}] * (case != "no dashboard")
-            config["cameras"][name := "road"]["max_delay"] = 10
-            (results := Path(folder, f"results/site/{name}.jsonl")).unlink(missing_ok=True)
+            config["cameras"]["road"]["max_delay"] = 10
+            (results := Path(folder, "results/site/road.jsonl")).unlink(missing_ok=True)
             server.play(data() / f"videos/{CLIP}.mp4")
             with running(config, folder) as run:
                 wait_for(lambda results=results: results.exists() and results.stat().st_size, 300)
                 time.sleep(4)
-                run.cpu_percent()
+                family = [run, *run.children(recursive=True)]
+                used = sum(sum(process.cpu_times()[:2]) for process in family)
+                began = time.monotonic()
                 sizes = watch(port, SECONDS) if case == "one viewer" else time.sleep(SECONDS)
+                used = sum(sum(process.cpu_times()[:2]) for process in family) - used
                 shown = (
                     f"; {len(sizes) / SECONDS:.0f} pictures/s, {sum(sizes) * 8e-6 / SECONDS:.0f} Mbit/s"
                     if sizes
                     else ""
                 )
-                print(f"{case:16} {run.cpu_percent():.0f}% of a core{shown}", flush=True)
+                print(f"{case:16} {used / (time.monotonic() - began):.0%} of a core{shown}", flush=True)
 
 
 def answers(folder):

@@ -38,7 +38,7 @@ def visiting(browser, url, device=DESKTOP, allowed=()):
         page.on("pageerror", lambda error: errors.append(str(error)))
         page.goto(url)
         yield page
-        assert [error for error in errors if not any(words in error for words in allowed)] == []
+        assert [error for error in errors if not any(words in error for words in allowed)] == [], errors
 
 
 def spot(page, point, size):

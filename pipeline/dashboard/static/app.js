@@ -52,14 +52,18 @@ addEventListener("hashchange", () => {
 });
 addEventListener("beforeunload", (event) => page?.unsaved && event.preventDefault());
 
-while (!(status?.ended || status?.editing)) {
+// A run on live cameras is likely to be started again, and a page on a wall should follow it.
+const isOver = () => status?.editing || (status?.ended && !status.cameras.some((camera) => camera.live));
+
+while (!isOver()) {
   const fresh = await ask("api/status?watching").catch(() => null);
-  document.body.classList.toggle("stale", !fresh);
-  if (fresh) {
+  document.body.classList.toggle("stale", !fresh && !status?.ended);
+  if (fresh && status && fresh.started !== status.started && shown[0] !== Editor) location.reload();
+  else if (fresh) {
     [status, heard] = [fresh, new Date()];
     summarise();
     show();
-  } else {
+  } else if (!status?.ended) {
     const since = heard ? ` What you see is from ${heard.toLocaleString()}.` : "";
     announce("bad", "No connection", [`The run does not answer: it has stopped, or cannot be reached.${since}`]);
   }
