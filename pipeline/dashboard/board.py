@@ -52,6 +52,7 @@ class Board:
         self._service = service
         self._cameras: dict[str, _Camera] = {}
         self._clips = ClipIndex(service.context.out)
+        self._known = dict(service.contexts)
         self._first = set(service.contexts)
         self._numbers = itertools.count(1)
         self.ended = False
@@ -63,14 +64,17 @@ class Board:
 
     @property
     def contexts(self) -> dict[str, Context]:
-        return self._service.contexts
+        """A live camera that has ended or failed is no longer served, but is shown while the config has it."""
+        known = self._known | self._service.contexts
+        self._known = {name: known[name] for name in self.run.config.cameras if name in known}
+        return self._known
 
     def enter(self, packet: Packet, unix_time: Callable[[float], float | None]) -> None:
         """`unix_time` gives that of the camera's seconds, where it is known."""
-        contexts = self.contexts
-        if self._cameras.keys() != contexts.keys():
-            self._cameras = {name: self._cameras.get(name) or _Camera() for name in contexts}
-        if context := contexts.get(packet.camera):
+        if context := self._service.contexts.get(packet.camera):
+            if packet.camera not in self._cameras:
+                kept = {name: self._cameras[name] for name in self.contexts if name in self._cameras}
+                self._cameras = kept | {packet.camera: _Camera()}
             camera = self._cameras[packet.camera]
             if context is not camera.context:
                 added = time.time() if camera.context or packet.camera not in self._first else None
@@ -147,7 +151,8 @@ class Board:
 
     def events(self, camera: str | None, alerts: bool, limit: int) -> list[dict[str, Any]]:
         """The newest first."""
-        chosen = [kept for name, kept in self._cameras.items() if camera in (None, name)]
+        shown = self.contexts if camera is None else [camera]
+        chosen = [kept for name, kept in self._cameras.items() if name in shown]
         lists = [kept.alerts for kept in chosen] + ([] if alerts else [kept.routine for kept in chosen])
         newest = heapq.nlargest(limit, itertools.chain.from_iterable(kept.copy() for kept in lists))
         return [self._described(noted) for noted in newest]

@@ -184,6 +184,17 @@ def test_healthz_fails_when_the_run_stops_reporting(monkeypatch):
         assert (answer.status, "has not reported" in answer.json()["problems"][0]) == (503, True)
 
 
+def test_a_live_camera_that_has_ended_keeps_its_place_and_its_events():
+    port, brief = free_port(), dummy("Frames", frames=3, fps=20, cameras="cam0", name="brief")
+    lasting = dummy("Frames", frames=10**6, fps=20, cameras="cam1")
+    stages = [brief, lasting, dummy("Mark"), {"dashboard": {"port": port}}]
+    with running({"cameras": cameras(2), "stages": stages}, port) as run:
+        wait_for(lambda: run.summary.cameras["cam1"].frames > 30 and run.health.cameras["cam0"].state != "up")
+        assert metrics(port)["pipeline_camera_up", "cam0"] == 0
+        events = request(port, "/api/events?camera=cam0").json()["events"]
+        assert [event["frame"] for event in events if event["type"] == "mark"] == [2, 1, 0]
+
+
 def test_a_reload_says_what_it_did_and_a_save_that_needs_a_restart_says_so():
     with quiet_site() as run:
         config = json.loads(Path("site.yaml").read_text())
