@@ -74,7 +74,7 @@ class ReadingWorker(Worker):
             if parcel.last:
                 events.append(self._setbacks.pop(camera, setback).gap(packet))
             return packet.as_closing().with_events(*events)
-        if setback:
+        if setback and not parcel.last:
             self.tell("recovered", camera)
         if parcel.last:
             self._proven.discard(camera)
