@@ -12,17 +12,34 @@ CODECS = ("h264", "hevc")
 MOST_WAITING = 2000  # pieces, of a stream from which no picture comes
 
 
-class Copier:
-    """Gives pieces in Annex B form, with the parameter sets before each key frame."""
+class AnnexB:
+    """Puts a stream's packets in Annex B form, with the parameter sets before each key frame."""
 
-    def __init__(self, stream: av.VideoStream, time_base: float) -> None:
+    def __init__(self, stream: av.VideoStream) -> None:
         codec = stream.codec_context
-        self._codec, self._time_base, header = codec.name, time_base, codec.extradata or b""
+        header = codec.extradata or b""
         in_annex_b = not header or header.startswith((b"\0\0\1", b"\0\0\0\1"))
         self._header = header if in_annex_b else _parameter_sets(header) if codec.name == "h264" else b""
         self._filter = (
             None if in_annex_b else av.bitstream.BitStreamFilterContext(f"{codec.name}_mp4toannexb", stream)
         )
+
+    def __call__(self, packet: av.Packet) -> bytes:
+        """Nothing, for a damaged packet."""
+        data = bytes(packet)
+        if self._filter:
+            own = av.Packet(len(data))  # the filter empties what it is given
+            own.update(data)
+            try:
+                data = b"".join(map(bytes, self._filter.filter(own)))
+            except av.error.FFmpegError:
+                return b""
+        return self._header + data if packet.is_keyframe else data
+
+
+class Copier:
+    def __init__(self, stream: av.VideoStream, time_base: float) -> None:
+        self._codec, self._time_base, self._annex_b = stream.codec_context.name, time_base, AnnexB(stream)
         self._waiting: list[tuple[bytes, int | None, str]] = []
 
     @staticmethod
@@ -32,18 +49,11 @@ class Copier:
         return codec.name in CODECS and (stream.sample_aspect_ratio or 1) == (codec.sample_aspect_ratio or 1)
 
     def add(self, packet: av.Packet) -> None:
-        data = bytes(packet)
-        if self._filter:
-            own = av.Packet(len(data))  # the filter empties what it is given
-            own.update(data)
-            try:
-                data = b"".join(map(bytes, self._filter.filter(own)))
-            except av.error.FFmpegError:  # the decoder reports the damage
-                return
+        if not (data := self._annex_b(packet)):  # the decoder reports the damage
+            return
         if len(self._waiting) >= MOST_WAITING:
             self._waiting = []
-        key = packet.is_keyframe
-        self._waiting.append((self._header + data if key else data, packet.pts, self._codec if key else ""))
+        self._waiting.append((data, packet.pts, self._codec if packet.is_keyframe else ""))
 
     def take(self, shown: float | None) -> tuple[Coded, ...]:
         """What has come since the last picture, for the one with this stamp."""

@@ -1,13 +1,15 @@
 """Decodes one video stream's packets."""
 
+import logging
 from collections.abc import Iterator
 
 import av
 import av.error
 import av.format
 
+from nodes.decode import hardware
 from nodes.decode.copying import Copier
-from nodes.decode.pictures import picture_of
+from nodes.decode.pictures import Decoded, Tags, planes_of, shown, tags_of
 from pipeline.errors import SourceError
 from pipeline.packet import Coded
 from pipeline.picture import Picture
@@ -15,11 +17,15 @@ from pipeline.picture import Picture
 LARGEST_SIDE = 16384
 MOST_HELD_BACK = 16  # frames that a codec may hold, so the hole that a fault leaves shows this much later
 
+log = logging.getLogger("pipeline")
+
 
 class Decoder:
     """It holds no reference to the container, which another thread may close."""
 
-    def __init__(self, stream: av.VideoStream, threads: int, coded: bool = False) -> None:
+    def __init__(
+        self, stream: av.VideoStream, threads: int, coded: bool = False, name: str = "software"
+    ) -> None:
         """With `coded` it keeps the compressed video too, if a clip can be cut from that."""
         if max(stream.width, stream.height) > LARGEST_SIDE:
             raise SourceError(f"its pictures are over {LARGEST_SIDE} pixels a side")
@@ -43,6 +49,17 @@ class Decoder:
         self.faults = 0  # packets that failed to decode, and frames that decoded with errors
         self.troubled = 0  # for how many more frames a hole in time is put down to damage
         self._before_latest = 0, 0  # both, as they stood before the latest packet
+        self._optional = name == "auto"
+        self._name = hardware.automatic() if self._optional else name
+        self._device: hardware.Device | None = None
+        self._tags: Tags | None = None  # of the device's frames, once it has passed its trial
+        if self._name != "software":
+            try:
+                self._device = hardware.open_device(
+                    self._name, stream, bool(self._time_base) and not self._by_dts
+                )
+            except SourceError as error:
+                self._do_without_device(error)
 
     def decode(self, packet: av.Packet | None) -> Iterator[tuple[Picture, float | None]]:
         """Pictures with their stamps in seconds. None gives those that the codec still holds."""
@@ -58,24 +75,43 @@ class Decoder:
             if self.awaiting_key:  # these would decode as grey
                 return
         try:
-            frames = self._codec.decode(packet)
+            for frame, tags in self._frames(packet):
+                if frame.corrupt and packet is not None:
+                    self.faults, self.troubled = self.faults + 1, MOST_HELD_BACK
+                if tags.turns:
+                    self._copier = None
+                stamp = (
+                    None if frame.ticks is None or self._time_base is None else frame.ticks * self._time_base
+                )
+                yield shown(frame.planes, tags, self._aspect), stamp
+                self.troubled = max(0, self.troubled - 1)
         except av.error.FFmpegError:
             self.faults, self.troubled = self.faults + 1, MOST_HELD_BACK
-            return
-        for frame in frames:
-            if frame.is_corrupt and packet is not None:
-                self.faults, self.troubled = self.faults + 1, MOST_HELD_BACK
-            if self._copier and frame.rotation:
-                self._copier = None
-            ticks = frame.dts if self._by_dts else frame.pts
-            stamp = None if ticks is None or self._time_base is None else ticks * self._time_base
-            yield picture_of(frame, self._aspect), stamp
-            self.troubled = max(0, self.troubled - 1)
 
     def coded(self, stamp: float | None) -> tuple[Coded, ...]:
         """The pieces that go with the picture that was just given."""
         return self._copier.take(stamp) if self._copier else ()
 
     def restart(self) -> None:
+        """After a seek, in software."""
         self._codec.flush_buffers()
         self.awaiting_key = True
+
+    def _frames(self, packet: av.Packet | None) -> Iterator[tuple[Decoded, Tags]]:
+        if self._device and not self._tags and packet is not None:
+            try:
+                self._tags = hardware.trial(self._device, self._codec, packet)
+            except SourceError as error:
+                self._do_without_device(error)
+        if self._device and self._tags:
+            yield from ((frame, self._tags) for frame in self._device.decode(packet))
+            return
+        for own in self._codec.decode(packet):
+            yield Decoded(planes_of(own), own.dts if self._by_dts else own.pts, own.is_corrupt), tags_of(own)
+
+    def _do_without_device(self, error: SourceError) -> None:
+        problem = f"the {self._name} decoder cannot be used: {error}"
+        if not self._optional:
+            raise hardware.Unfit(problem) from None
+        log.warning("%s; decoding in software", problem)
+        self._device = None

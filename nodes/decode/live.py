@@ -12,6 +12,7 @@ import av.container
 import av.error
 
 from nodes.decode.decoder import Decoder
+from nodes.decode.hardware import Unfit
 from nodes.decode.media import Unauthorised, cause_of, video_of
 from nodes.decode.timeline import Timeline
 from pipeline.errors import SourceError
@@ -36,10 +37,11 @@ class Receiver(threading.Thread):
     """
 
     def __init__(
-        self, connect: Callable[[], av.container.InputContainer], timeout: float, threads: int
+        self, connect: Callable[[], av.container.InputContainer], timeout: float, threads: int, decoder: str
     ) -> None:
         super().__init__(name="pipeline receiver", daemon=True)
         self._connect, self._timeout, self._threads = connect, timeout, threads
+        self._decoder = decoder
         self.items: queue.SimpleQueue[Decoder | Arrival | Exception] = queue.SimpleQueue()
         self.coded = False  # the compressed video is wanted too
         self.newest_key = 0.0  # when the latest key frame arrived
@@ -73,7 +75,7 @@ class Receiver(threading.Thread):
                 raise NotLive(
                     "it is a recording, but was taken for a camera as it did not answer at first: run again"
                 )
-            self.items.put(Decoder(stream, self._threads, self.coded))
+            self.items.put(Decoder(stream, self._threads, self.coded, self._decoder))
             latest = time.monotonic()
             for packet in container.demux():
                 now = time.monotonic()
@@ -114,7 +116,7 @@ class Live:
                     decoder = item
                 elif isinstance(item, Exception):
                     # A password that once worked is refused only while the camera restarts.
-                    hopeless = isinstance(item, NotLive) or (
+                    hopeless = isinstance(item, NotLive | Unfit) or (
                         isinstance(item, Unauthorised) and not timeline.frame
                     )
                     if hopeless or not isinstance(item, SourceError):

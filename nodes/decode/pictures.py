@@ -1,6 +1,7 @@
-"""From FFmpeg's frames to pictures as a player shows them, without copying where that is possible."""
+"""From decoders' frames to pictures as a player shows them, without copying where that is possible."""
 
 from fractions import Fraction
+from typing import NamedTuple
 
 import av
 import cv2
@@ -14,28 +15,52 @@ FULL_RANGE = 2  # FFmpeg's AVCOL_RANGE_JPEG
 ANTICLOCKWISE = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 
 
+class Tags(NamedTuple):
+    """How to show a frame's planes."""
+
+    turns: int
+    matrix: str | None
+    full_range: bool
+
+
+class Decoded(NamedTuple):
+    planes: list[np.ndarray]
+    ticks: int | None
+    corrupt: bool
+
+
 def picture_of(frame: av.VideoFrame, pixel_aspect: Fraction | None) -> Picture:
-    turns = round(frame.rotation / 90) % 4
-    size = round(frame.width * (pixel_aspect or 1)), frame.height
+    return shown(planes_of(frame), tags_of(frame), pixel_aspect)
+
+
+def shown(planes: list[np.ndarray], tags: Tags, pixel_aspect: Fraction | None) -> Picture:
+    height, width = planes[0].shape
+    size = round(width * (pixel_aspect or 1)), height
     # Players take untagged video to be BT.709 from 720p up.
-    matrix = MATRICES.get(
-        frame.colorspace, "bt709" if frame.width >= 1280 or frame.height >= 720 else "bt601"
-    )
+    matrix = tags.matrix or ("bt709" if width >= 1280 or height >= 720 else "bt601")
+    if tags.turns:
+        planes = [cv2.rotate(plane, ANTICLOCKWISE[tags.turns]) for plane in planes]
+    return Picture(Pixels(planes), (size[1], size[0]) if tags.turns % 2 else size, matrix, tags.full_range)
+
+
+def tags_of(frame: av.VideoFrame) -> Tags:
+    turns = round(frame.rotation / 90) % 4
+    if not _is_yuv(frame):
+        return Tags(turns, "bt601", full_range=True)  # as `Picture.from_rgb` makes them
     full_range = frame.color_range == FULL_RANGE or frame.format.name.startswith("yuvj")
-    if frame.format.name in PLANAR:
-        planes = _planes(frame)
-    elif frame.format.name.startswith(("yuv", "yuy", "uyv", "nv", "p01")):
-        planes = _planes(frame.reformat(format="yuv420p"))
-    else:
-        converted = Picture.from_rgb(frame.to_ndarray(format="rgb24"))
-        planes, matrix, full_range = list(converted.planes.arrays), converted.matrix, converted.full_range
-    if turns:
-        planes = [cv2.rotate(plane, ANTICLOCKWISE[turns]) for plane in planes]
-    return Picture(Pixels(planes), (size[1], size[0]) if turns % 2 else size, matrix, full_range)
+    return Tags(turns, MATRICES.get(frame.colorspace), full_range)
 
 
-def _planes(frame: av.VideoFrame) -> list[np.ndarray]:
+def planes_of(frame: av.VideoFrame) -> list[np.ndarray]:
+    if frame.format.name not in PLANAR:
+        if not _is_yuv(frame):
+            return list(Picture.from_rgb(frame.to_ndarray(format="rgb24")).planes.arrays)
+        frame = frame.reformat(format="yuv420p")
     return [
         np.ndarray((plane.height, plane.width), np.uint8, memoryview(plane), strides=(plane.line_size, 1))
         for plane in frame.planes
     ]
+
+
+def _is_yuv(frame: av.VideoFrame) -> bool:
+    return frame.format.name.startswith(("yuv", "yuy", "uyv", "nv", "p01"))

@@ -28,8 +28,9 @@ INDEXED = {"mp4", "matroska"}
 
 
 class Recording:
-    def __init__(self, address: str, timeout: float, threads: int, part: Part) -> None:
+    def __init__(self, address: str, timeout: float, threads: int, part: Part, decoder: str) -> None:
         self._address, self._timeout, self._threads, self._part = address, timeout, threads, part
+        self._decoder = decoder  # for every frame; looks and samples are decoded in software
 
     def seconds(self) -> float | None:
         with self._opened() as (container, stream):
@@ -91,7 +92,7 @@ class Recording:
 
     def read(self, timeline: Timeline, tally: Tally) -> Iterator[Reading]:
         with self._opened() as (container, stream):
-            decoder = Decoder(stream, self._threads, timeline.coded)
+            decoder = Decoder(stream, self._threads, timeline.coded, self._decoder)
             timeline.step = 1 / decoder.rate if 0 < decoder.rate <= 240 else timeline.step
             reached = 0.0
             failure = ""

@@ -3,29 +3,33 @@
 import contextlib
 import functools
 import glob
+import logging
 import time
 from collections.abc import Generator, Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import Literal, cast
 
+from nodes.decode import hardware
 from nodes.decode.images import Images, images_among
 from nodes.decode.live import Live, Receiver
 from nodes.decode.media import Unopenable, is_webcam, open_media
 from nodes.decode.recording import Recording
 from nodes.decode.timeline import Timeline
 from nodes.decode.view import ViewWatch
-from pipeline.config.camera import Positive
+from pipeline.config.camera import Camera, Positive
 from pipeline.context import Feed, Part
 from pipeline.errors import ConfigError, Place, SourceError
 from pipeline.packet import Event
 from pipeline.picture import Picture
-from pipeline.stage import Reading, Source
+from pipeline.stage import Reading, Source, Tally
 
 LIVE_SCHEMES = ("rtsp", "rtsps", "rtmp", "rtmps", "rtp", "udp", "tcp", "srt")
 WEB_SCHEMES = ("http", "https")
 RECORDING_SUFFIXES = {".mp4", ".mov", ".mkv", ".avi", ".webm", ".m4v", ".mpg", ".wmv"}
 MAX_DELAY, TIMEOUT = 2.0, 8.0
 HLS_SECONDS = 30.0  # its max_delay and time-out, as its video comes several segments at a time
+
+log = logging.getLogger("pipeline")
 
 
 class Decode(Source):
@@ -35,13 +39,39 @@ class Decode(Source):
     emits = ("view",)
     hang_seconds = 3
 
+    decoder: hardware.Name = "auto"
     transport: Literal["tcp", "udp"] = "tcp"  # for RTSP
     timeout: Positive | None = None  # seconds without video before a camera counts as lost
     watch_view: bool = True  # tell when a live camera is bumped or blinded
 
     _timeline: Timeline | None = None
 
+    @staticmethod
+    def decoders() -> dict[str, str]:
+        """Each decoder, with why it cannot be used here and how to get it, or with nothing."""
+        return {name: hardware.lack(name) for name in ("software", *hardware.KINDS)}
+
+    @staticmethod
+    def automatic() -> str:
+        return hardware.automatic()
+
+    @staticmethod
+    def pictures(path: Path, decoder: str) -> Iterator[tuple[Picture, float]]:
+        """A file's pictures and their seconds, as a run with that decoder gets them."""
+        tally, recording = Tally(), Recording(str(path), TIMEOUT, 1, Part(), decoder)
+        for packet, _ in recording.read(Timeline(Camera(source=str(path)), tally), tally):
+            if packet.picture:
+                yield packet.picture, packet.seconds
+
     def probe(self) -> Feed:
+        if lack := hardware.lack(self.decoder):
+            raise ConfigError(f"the {self.decoder} decoder cannot be used: {lack}")
+        if self.decoder == "auto" and hardware.is_jetson() and (lack := hardware.lack("jetson")):
+            log.warning(
+                "camera '%s' is decoded in software, as the jetson decoder cannot be used: %s",
+                self.camera.name,
+                lack,
+            )
         with self._naming_camera():
             if self._is_live():
                 if self.camera.start:
@@ -97,13 +127,15 @@ class Decode(Source):
             return self._recording()
         connect = functools.partial(open_media, self.camera.source, self._timeout(), self.transport)
         # Each further decoding thread holds a live frame back, so use few.
-        receiver = functools.partial(Receiver, connect, self._timeout(), min(self._threads(), 2))
+        receiver = functools.partial(
+            Receiver, connect, self._timeout(), min(self._threads(), 2), self.decoder
+        )
         return Live(self.camera.name, receiver, self._timeout(), self.context.feed.max_delay)
 
     def _recording(self) -> Recording | Images:
         source, at = self.camera.source, self._at("source")
         if "://" in source:
-            return Recording(source, self._timeout(), self._threads(), self.context.feed.part)
+            return Recording(source, self._timeout(), self._threads(), self.context.feed.part, self.decoder)
         path = self.context.folder / Path(source).expanduser()
         if path.exists():
             found = list(path.iterdir()) if path.is_dir() else [path]
@@ -113,7 +145,9 @@ class Decode(Source):
         if images := images_among(found):
             return Images(images, self.camera.fps)
         if len(found) == 1 and not found[0].is_dir():
-            return Recording(str(found[0]), self._timeout(), self._threads(), self.context.feed.part)
+            return Recording(
+                str(found[0]), self._timeout(), self._threads(), self.context.feed.part, self.decoder
+            )
         if not found and not path.exists():
             raise ConfigError(f"the source of camera '{self.camera.name}' does not exist: {path}", at)
         raise ConfigError(f"{path} holds no images; for a folder of videos, use pipeline batch", at)
