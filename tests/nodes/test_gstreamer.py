@@ -164,7 +164,10 @@ def test_an_unfit_stream_is_an_error_unless_the_choice_was_left_open(jetson, cap
 @pytest.mark.parametrize(
     ("converter", "cause"),
     [
-        ("videoconvert ! video/x-raw,format=BGRx ! coloreffects preset=xray ! videoconvert", "levels from the software"),
+        (
+            "videoconvert ! video/x-raw,format=BGRx ! coloreffects preset=xray ! videoconvert",
+            "levels from the software",
+        ),
         ("identity drop-probability=1", "no 320x192 picture"),
         ("identity error-after=1", "GStreamer failed"),
         ("nosuch", 'no element "nosuch"'),
