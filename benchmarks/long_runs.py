@@ -4,7 +4,6 @@ import argparse
 import contextlib
 import logging
 import socket
-import sys
 import tempfile
 import threading
 import time
@@ -100,9 +99,7 @@ def reconnects(folder, wanted=1000):
         road.write_clip(folder / "road.mp4", g="2", bf="0"),
         road.write_model(folder / "finder.onnx"),
     )
-    with Server(folder) as server, socket.create_server(("127.0.0.1", 0)) as listener:
-        command = [sys.executable, "-m", "benchmarks.soak.camera", clip, server.url, str(time.monotonic())]
-        camera = psutil.Popen(command)
+    with Server(folder) as server, server.looping(clip), socket.create_server(("127.0.0.1", 0)) as listener:
         threading.Thread(target=relay, args=[listener, server.port], daemon=True).start()
         url = server.url.replace(str(server.port), str(listener.getsockname()[1]))
         run = pipeline.Run(road.config(url, model, "store", "jsonl"), out=folder)
@@ -112,7 +109,6 @@ def reconnects(folder, wanted=1000):
                 wait_for(lambda mark=mark: run.summary.cameras["road"].reconnects >= mark, 3600)
                 show(f"{mark:,} reconnects", holdings())
         finally:
-            camera.kill()
             run.stop()
         run.wait()
 

@@ -73,7 +73,9 @@ def write_cases(family, arguments, folder, frame):
     else:
         unsafe = {"TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD": "1", "PYTHONPATH": ""}
         run_peer(arguments.peers, "makers.py", family, checkout, folder, folder=checkout, **unsafe)
-    if family == "transformers":  # DETR needs timm, which the peers have, so our conversion is cached from there
+    if (
+        family == "transformers"
+    ):  # DETR needs timm, which the peers have, so our conversion is cached from there
         convert = "from models.weights import hub; hub.converted('facebook/detr-resnet-50')"
         subprocess.run([Path(arguments.peers).absolute(), "-c", convert], cwd=TESTS.parents[1], check=True)
 

@@ -1,5 +1,6 @@
 """The command line's log, on standard error: lines to read, or JSON for a collector."""
 
+import contextlib
 import datetime
 import logging
 import os
@@ -15,6 +16,11 @@ Format = Literal["text", "json"]
 log = logging.getLogger("pipeline")
 
 
+def _if_possible() -> contextlib.suppress:
+    """A log that cannot be written must not end the run. Rich exits at a broken pipe."""
+    return contextlib.suppress(OSError, SystemExit)
+
+
 class Readable(logging.Handler):
     def __init__(self, timed: bool) -> None:
         super().__init__()
@@ -26,7 +32,8 @@ class Readable(logging.Handler):
         from pipeline.terminal import messages
 
         text = "".join(c if c.isprintable() or c == "\n" else " " for c in redact(self.format(record)))
-        messages.print(text, style="yellow" if record.levelno > logging.INFO else None)
+        with _if_possible():
+            messages.print(text, style="yellow" if record.levelno > logging.INFO else None)
 
 
 class Json(logging.Handler):
@@ -39,7 +46,8 @@ class Json(logging.Handler):
             "message": redact(self.format(record)),
         }
         line |= {key: value for key in ("camera", "stage") if (value := getattr(record, key, None))}
-        print(msgspec.json.encode(line).decode(), file=sys.stderr, flush=True)
+        with _if_possible():
+            print(msgspec.json.encode(line).decode(), file=sys.stderr, flush=True)
 
 
 def show(form: Format = "text", timed: bool = False) -> None:

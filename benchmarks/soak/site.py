@@ -39,10 +39,7 @@ class Site(contextlib.ExitStack):
             name: self.enter_context(Server(self.folder, PASSWORD, FAR, self._far)) for name in CAMERAS
         }
         self.cameras = {
-            name: self._process(
-                [*self._far, sys.executable, "-m", "benchmarks.soak.camera", clip, server.url, str(began)]
-            )
-            for name, server in self.servers.items()
+            name: self.enter_context(server.looping(clip, began)) for name, server in self.servers.items()
         }
         self.broker = self.enter_context(Broker(self.folder))
         self.enter_context(Subscriber(self.broker, on_message=self._hear))

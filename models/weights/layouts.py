@@ -51,7 +51,9 @@ def _readings(graph: Any, size: Size, paddle: set[str], ultralytics: bool) -> di
         by_class = len(shapes) == 2 and len(first) == len(rest[0]) == 3 and first[2] == 4
         return each("boxes, scores by class", rest[0][1], *families) if by_class else {}
     if [len(shape) for shape in shapes] == [2, 3, 2, 2]:
-        families = ["yolo-nas"] if any("num_predictions" in name for name in names) else ["yolov6", "damo-yolo"]
+        families = (
+            ["yolo-nas"] if any("num_predictions" in name for name in names) else ["yolov6", "damo-yolo"]
+        )
         return each("count, boxes, scores, classes", _classes_at_nms(graph), *families)
     if len(first) == 2 and not rest:
         if any("flat_predictions" in name for name in names):

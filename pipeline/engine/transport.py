@@ -4,6 +4,7 @@ No queue has a limit, because credits already bound what is in flight; so a send
 """
 
 import contextlib
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterable
@@ -18,7 +19,19 @@ from pipeline.engine.pool import Pool
 
 POLL_SECONDS = 0.05  # how soon a waiting worker notices that the run was aborted
 BATCH_SECONDS = 0.001  # how long a message may wait for others to travel with
+HANDLES = 10_240  # the most that macOS allows
 CLOSING_SECONDS = 5  # what stages get to close their files in, once a run is aborted
+
+
+def _allow_handles() -> None:
+    """Each socket takes a handle, and a live camera's workers some forty. The usual limit is 1,024, or 256 on macOS."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = HANDLES if hard == resource.RLIM_INFINITY else min(HANDLES, hard)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 class Site:
@@ -30,6 +43,7 @@ class Site:
         self.folder = folder
         self.pool = Pool(slots, folder)
         self.on_building: Callable[[], None] = lambda: None
+        _allow_handles()
         self._context = zmq.Context()
         self._context.set(zmq.MAX_SOCKETS, self._context.get(zmq.SOCKET_LIMIT))
 

@@ -138,7 +138,7 @@ def test_two_runs_on_one_machine_never_meet():
 
 @contextlib.contextmanager
 def running(config, *mounts, **environment):
-    """The command, which sees `mounts` that no one else does."""
+    """The command, after shell lines whose mounts no one else sees."""
     Path("site.yaml").write_text(yaml.safe_dump(config))
     command = [sys.executable, "-m", "pipeline", "run", "site.yaml", "--out", "results"]
     if mounts:
@@ -160,6 +160,19 @@ def running(config, *mounts, **environment):
 
 def logged(text):
     return lambda: text in Path("log").read_text()
+
+
+def test_32_live_cameras_reach_the_broker_under_the_usual_limit_on_handles(tmp_path):
+    with Broker(tmp_path / "broker") as broker, Subscriber(broker) as heard:
+        stages = [dummy("Frames", frames=10**9, fps=1), *(dummy("Empty", name=str(n)) for n in range(14))]
+        config = {"cameras": cameras(32), "stages": [*stages, dummy("Mark"), {"mqtt": {"url": broker.url}}]}
+        with running(config, "ulimit -Sn 1024") as process:
+            wait_for(lambda: len({event["camera"] for event in heard.of("mark")}) == 32)
+            broker.stop()
+            assert process.num_fds() > 1024
+            before = len(heard.of("mark"))
+            broker.start()
+            wait_for(lambda: len(heard.of("mark")) > before + 64)
 
 
 def test_with_dockers_small_shared_memory_a_camera_is_read_in_a_thread(rtsp_server, clip):
@@ -216,7 +229,7 @@ def test_a_full_disk_is_loud_what_was_stored_stays_whole_and_storing_resumes():
         assert process.wait(30) == 1
 
 
-def test_the_password_appears_nowhere_even_when_the_decoder_crashes(rtsp_server, cli, tmp_path, clip, model):
+def test_the_password_appears_nowhere_even_when_the_decoder_crashes(rtsp_server, cli, tmp_path, model):
     password, port = "Tr0ub@d#r/3%x", free_port()
 
     def fetched(path):
@@ -231,12 +244,20 @@ def test_the_password_appears_nowhere_even_when_the_decoder_crashes(rtsp_server,
         Broker(tmp_path / "broker") as broker,
         Subscriber(broker) as heard,
     ):
-        sinks = "store", "jsonl", "clips", {"mqtt": {"url": broker.url}}, {"dashboard": {"port": port}}
+        sinks = (
+            "store",
+            "jsonl",
+            {"clips": {"events": "crossing"}},
+            {"mqtt": {"url": broker.url}},
+            {"dashboard": {"port": port}},
+        )
         config = road.config(server.url.replace("://", "://viewer:${PASSWORD}@"), model, *sinks)
         config["cameras"]["down"] = {"source": f"rtsp://viewer:${{PASSWORD}}@127.0.0.1:{free_port()}/?pwd=1"}
-        server.play(clip)
-        with running(config, PASSWORD=password) as process:
-            wait_for(lambda: heard.of("crossing"), 200)
+        with (
+            server.looping(road.write_clip("road.mp4", bf="0")),
+            running(config, PASSWORD=password) as process,
+        ):
+            wait_for(lambda: heard.of("crossing") or process.poll(), 300)
             shown = [" ".join(each.cmdline()).encode() for each in (process, *process.children())]
             (decoder,) = [child for child in process.children() if "decode: road" in child.cmdline()]
             decoder.send_signal(signal.SIGSEGV)

@@ -1,12 +1,15 @@
 """A real RTSP server on loopback, and a camera that sends it a clip in real time."""
 
 import base64
+import contextlib
 import hashlib
 import json
 import socket
 import subprocess
+import sys
 import threading
 import time
+from pathlib import Path
 
 import av
 
@@ -43,7 +46,7 @@ class Server:
             "rtspTransports": ["tcp", "udp"],
             "rtpAddress": f"{host}:{rtp}",
             "rtcpAddress": f"{host}:{rtp + 1}",
-            "readTimeout": "60s",
+            "readTimeout": "300s",
             "authInternalUsers": [
                 {"user": "any", "permissions": [{"action": "publish"}]},
                 viewer | {"permissions": [{"action": "read"}]},
@@ -75,6 +78,17 @@ class Server:
         self.process.wait()
         for camera in self._cameras:
             camera.join()
+
+    @contextlib.contextmanager
+    def looping(self, clip, began=None):
+        """A camera's process, which plays the clip over and over and outlives the server's restarts."""
+        began = str(began or time.monotonic())
+        script = Path(__file__).with_name("camera.py")
+        with subprocess.Popen([*self._through, sys.executable, script, clip, self.url, began]) as process:
+            try:
+                yield process
+            finally:
+                process.kill()
 
     def play(self, clip, burst_seconds=0.0):
         """Sends the clip once, from when a viewer has connected. Returns the sending thread."""

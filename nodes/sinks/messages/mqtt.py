@@ -1,6 +1,5 @@
 """The `mqtt` sink."""
 
-import contextlib
 import hashlib
 import socket
 import threading
@@ -15,6 +14,7 @@ from pydantic import AfterValidator, BeforeValidator, SecretStr
 from nodes.sinks.messages import address
 from nodes.sinks.messages.courier import Outcome, Report
 from nodes.sinks.messages.messenger import HEARTBEAT, Message, level
+from nodes.sinks.messages.pump import Pump
 from nodes.sinks.messages.spooling import Spooling
 from pipeline.errors import ConfigError
 
@@ -84,6 +84,7 @@ class Connection:
         self._client, self._broker, self._topic, self._report = client, broker, topic, report
         self._answered = threading.Event()
         self._refusal = "the broker did not answer"
+        self._pump: Pump | None = None
         self._lock = threading.Lock()
         # By paho's number: its place or its answer, whichever came first.
         self._places: dict[int, int] = {}
@@ -96,7 +97,7 @@ class Connection:
         client.connect(self._broker.host, self._broker.port, KEEPALIVE)
         if isinstance(connection := client.socket(), socket.socket):
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        client.loop_start()
+        self._pump = Pump(client)
         self._answered.wait(client.connect_timeout)
         if self._refusal:
             raise ConnectionError(self._refusal)
@@ -117,12 +118,10 @@ class Connection:
 
     def close(self, in_good_order: bool) -> None:
         client = self._client
-        if in_good_order:
-            client.disconnect()
-        elif isinstance(connection := client.socket(), socket.socket):
-            with contextlib.suppress(OSError):  # beneath TLS, whose state belongs to paho's thread
-                socket.socket.shutdown(connection, socket.SHUT_RDWR)
-        client.loop_stop()
+        if self._pump:
+            if in_good_order:
+                client.disconnect()
+            self._pump.stop(client.connect_timeout * in_good_order)
         client.on_connect = client.on_publish = client.on_disconnect = (
             None  # paho closes its sockets when freed
         )

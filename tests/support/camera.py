@@ -1,6 +1,6 @@
 """A camera that shows a clip over and over, in step with the clock, so that every vehicle's time is known.
 
-python -m benchmarks.soak.camera CLIP URL BEGAN, where BEGAN is on the monotonic clock.
+Its arguments are the clip, the URL to publish to, and when the clip first began on the monotonic clock.
 """
 
 import contextlib
