@@ -73,8 +73,8 @@ class Board:
         """`unix_time` gives that of the camera's seconds, where it is known."""
         if context := self._service.contexts.get(packet.camera):
             if packet.camera not in self._cameras:
-                kept = {name: self._cameras[name] for name in self.contexts if name in self._cameras}
-                self._cameras = kept | {packet.camera: _Camera()}
+                others = {name: self._cameras[name] for name in self.contexts if name in self._cameras}
+                self._cameras = others | {packet.camera: _Camera()}
             camera = self._cameras[packet.camera]
             if context is not camera.context:
                 added = time.time() if camera.context or packet.camera not in self._first else None
