@@ -10,7 +10,7 @@ import numpy as np
 from models import masks, tables
 from models.engines import Selector
 from models.kernel import kernel
-from models.letterbox import Region
+from models.letterbox import Region, input_size
 from models.model import Model, Size
 
 DISTRIBUTION, ANCHORED, ANCHOR_FREE, EXPONENTIAL, GRID = range(5)
@@ -37,7 +37,7 @@ class HeadDecoder:
 
     def __init__(self, model: Model, classes: Sequence[int], floor: float, every_class: bool = False) -> None:
         self._every_class = every_class
-        self._model = model
+        self._model, self.bgr = model, model.preprocessing.bgr
         self._classes = np.array(classes)
         self._floor = floor
         logit = math.log(floor / (1 - floor)) if 0 < floor < 1 else (floor - 0.5) * math.inf
@@ -75,7 +75,7 @@ class HeadDecoder:
     ) -> tuple[Candidates, np.ndarray]:
         """The candidates of all `pictures`, in order, and the place of each one's picture."""
         places, geometry, logits, prototypes = engine.select(pictures, float(self._least_logit))
-        shape = pictures[0].shape[1], pictures[0].shape[0]
+        shape = input_size(pictures[0])
         grid = self._grid(shape)
         cells = geometry, logits, grid.take(places % len(grid), axis=0)
         boxes, scores, classes, *extras, rows = self._decode(*cells)

@@ -1,4 +1,8 @@
-"""From YUV planes to a network's input, and from its boxes back to the picture."""
+"""From YUV planes to a network's input, and from its boxes back to the picture.
+
+An input is uint8, in one of two forms. In colour it is height x width x 3. For an engine that converts colour itself
+it is the Y, U and V planes one under another, and then a row that holds their place in `ENCODINGS`.
+"""
 
 import functools
 import math
@@ -11,6 +15,7 @@ from models.model import TILE_OVERLAP, InputSpec, Size
 
 # The weights of red and blue in luma.
 MATRICES = {"bt601": (0.299, 0.114), "bt709": (0.2126, 0.0722), "bt2020": (0.2627, 0.0593)}
+ENCODINGS = [(matrix, full_range) for matrix in MATRICES for full_range in (False, True)]
 FILTERS = {"linear": cv2.INTER_LINEAR, "cubic": cv2.INTER_CUBIC, "area": cv2.INTER_AREA}
 SEAM = 0.01  # a box within this share of a tile's side from its edge is cut by it
 
@@ -49,14 +54,39 @@ def to_colour(
     interpolation: int = cv2.INTER_LINEAR,
 ) -> np.ndarray:
     """Scale each plane to `size`, then convert, so that no colour is computed only to be thrown away."""
+    scaled = [_scaled(plane, size, interpolation) for plane in planes]
+    return cv2.transform(cv2.merge(scaled), transform, dst=out)
 
-    def scaled(plane: np.ndarray) -> np.ndarray:
-        if plane.shape == size[::-1]:
-            return plane
-        blocky = interpolation == cv2.INTER_AREA and plane.shape[1] < size[0]
-        return cv2.resize(plane, size, interpolation=cv2.INTER_LINEAR if blocky else interpolation)
 
-    return cv2.transform(cv2.merge([*map(scaled, planes)]), transform, dst=out)
+def _scaled(plane: np.ndarray, size: Size, interpolation: int) -> np.ndarray:
+    if plane.shape == size[::-1]:
+        return plane
+    blocky = interpolation == cv2.INTER_AREA and plane.shape[1] < size[0]
+    return cv2.resize(plane, size, interpolation=cv2.INTER_LINEAR if blocky else interpolation)
+
+
+@functools.cache
+def colour_transforms(bgr: bool) -> np.ndarray:
+    """One for each of `ENCODINGS`."""
+    return np.stack([colour_transform(*encoding, bgr) for encoding in ENCODINGS])
+
+
+def input_size(given: np.ndarray) -> Size:
+    return given.shape[1], given.shape[0] if given.ndim == 3 else given.shape[0] // 3
+
+
+def taken_apart(given: np.ndarray, bgr: bool) -> tuple[np.ndarray, np.ndarray]:
+    """An input of either form as 3 x height x width, and the affine map from that to colour."""
+    if given.ndim == 3:
+        return given.transpose(2, 0, 1), np.eye(3, 4, dtype=np.float32)
+    return given[:-1].reshape(3, -1, given.shape[1]), colour_transforms(bgr)[given[-1, 0]]
+
+
+def in_colour(given: np.ndarray, bgr: bool) -> np.ndarray:
+    if given.ndim == 3:
+        return given
+    planes, transform = taken_apart(given, bgr)
+    return to_colour(list(planes), transform, input_size(given))
 
 
 class Letterbox:
@@ -67,7 +97,8 @@ class Letterbox:
         region = region or (0, 0, *picture)
         self._region = _middle(region, spec.bounds) if spec.preprocessing.fit == "crop" else region
         seen = self._region[2] - self._region[0], self._region[3] - self._region[1]
-        self.shape = spec.shape(seen)
+        self.shape = columns, rows = spec.shape(seen)
+        self.array_shape = (3 * rows + 1, columns) if spec.yuv else (rows, columns, 3)
         self._scaled = width, height = spec.scaled(seen)
         centred = spec.preprocessing.centred
         left, top = ((self.shape[0] - width) // 2, (self.shape[1] - height) // 2) if centred else (0, 0)
@@ -78,15 +109,23 @@ class Letterbox:
         self._origin = np.array(self._region[:2] * 2, np.float32)
 
     def fill(self, planes: Sequence[np.ndarray], matrix: str, full_range: bool) -> np.ndarray:
-        """The network's input: uint8, height x width x 3."""
-        pixels = np.full((self.shape[1], self.shape[0], 3), self.preprocessing.pad, np.uint8)
-        transform = colour_transform(matrix, full_range, self.preprocessing.bgr)
+        """The network's input, in the form that was asked for."""
         if self._region != (0, 0, *self._picture):
             planes = [self._cut(plane) for plane in planes]
         left, top, right, bottom = self.window
-        window = pixels[top:bottom, left:right]
-        to_colour(planes, transform, self._scaled, window, FILTERS[self.preprocessing.filter])
-        return pixels
+        pad, interpolation = self.preprocessing.pad, FILTERS[self.preprocessing.filter]
+        if len(self.array_shape) == 3:
+            pixels = np.full(self.array_shape, pad, np.uint8)
+            transform = colour_transform(matrix, full_range, self.preprocessing.bgr)
+            to_colour(planes, transform, self._scaled, pixels[top:bottom, left:right], interpolation)
+            return pixels
+        given = np.empty(self.array_shape, np.uint8)
+        given[-1] = ENCODINGS.index((matrix, full_range))
+        grey = pad if full_range else round(16 + pad * 219 / 255), 128, 128
+        border = top, self.shape[1] - bottom, left, self.shape[0] - right, cv2.BORDER_CONSTANT
+        for plane, place, value in zip(planes, given[:-1].reshape(3, -1, self.shape[0]), grey, strict=True):
+            cv2.copyMakeBorder(_scaled(plane, self._scaled, interpolation), *border, place, value)
+        return given
 
     def restore(self, boxes: np.ndarray) -> np.ndarray:
         """Corner boxes in the input's pixels, as boxes in the picture's, cut at the region's edges."""

@@ -110,6 +110,7 @@ class InputSpec(msgspec.Struct, frozen=True):
     stride: int
     fixed: bool  # pad to `bounds`, rather than to the next multiple of `stride`
     tiles: tuple[int, int] = (1, 1)  # columns and rows, which are looked at beside the whole picture
+    yuv: bool = False  # the engine converts colour itself
 
     def scaled(self, picture: Size) -> Size:
         fit = self.preprocessing.fit

@@ -12,8 +12,8 @@ import numpy as np
 from msgspec.structs import replace
 from pydantic import Field
 
-from models.engines import selection
-from models.engines.devices import Device
+from models.engines import placing, selection
+from models.engines.devices import Devices
 from models.errors import ModelError
 from models.heads import HeadDecoder
 from models.letterbox import Letterbox, views
@@ -49,9 +49,9 @@ class Detector(SharedStage):
     confidence: confidences.Confidence = confidences.DEFAULT
     size: Side | tuple[Side, Side] | None = None  # the long side, or width and height
     tiles: Tiles | tuple[Tiles, Tiles] = 1  # along each side, or columns and rows
-    precision: selection.Precision = "auto"
-    engine: selection.EngineName = "auto"
-    device: Device = "auto"
+    precision: placing.Precision = "auto"
+    engine: placing.EngineName = "auto"
+    device: Devices = "auto"
     rate: Literal["all"] | Positive = "all"  # detections a second
     names: Names | None = None  # of all the model's classes, where its file has none
     layout: ExportLayout | None = None  # of an export that is not recognised
@@ -74,21 +74,28 @@ class Detector(SharedStage):
         classes = [model.names.index(name) for name in confidence]
         self._decoder = HeadDecoder(model, classes, float(self._floors.min()))
 
-        device = selection.place(model, self.engine, self.precision, self.device)
-        self._concurrency = (
-            super().concurrency() if device == "cpu" else Concurrency(selection.GPU_THREADS, self._batch())
-        )
         footage = selection.Footage((self._spec(), self._sources()), functools.partial(self._footage, sample))
-        threads, batch = self._concurrency
-        self._built = built = selection.build(
-            model, classes, self.engine, self.precision, threads, footage, device, batch
-        )
-        # Compile now, for the sizes that are known or likely, so that no frame waits for it.
-        for size in {
-            context.feed.size or context.camera.size or LIKELY_SIZE for context in self.contexts.values()
-        }:
-            self._detect([[np.zeros((*view.shape[::-1], 3), np.uint8) for view in self._views(size)]], size)
-        return {"engine": built.name, "device": device, "precision": built.precision, "note": built.note}
+        on_cpu = super().concurrency()
+        sizes = {c.feed.size or c.camera.size or LIKELY_SIZE for c in self.contexts.values()}
+
+        def start(place: placing.Place) -> selection.Built:
+            count = len(place.devices)
+            threads, batch = on_cpu if "cpu" in place.devices else (selection.GPU_THREADS, self._batch(count))
+            self._concurrency = Concurrency(threads * count, batch)
+            self._built = selection.build_all(model, classes, place, self.precision, threads, footage, batch)
+            # Compile now, on each device, for the sizes that are known or likely, so that no frame waits for it.
+            for view in {view.shape: view for size in sizes for view in self._views(size)}.values():
+                for _ in place.devices:
+                    self._look(view, [np.zeros(view.array_shape, np.uint8)])
+            return self._built
+
+        built = placing.on_the_best(model, self.engine, self.precision, self.device, start)
+        return {
+            "engine": built.name,
+            "device": built.device,
+            "precision": built.precision,
+            "note": built.note,
+        }
 
     def concurrency(self) -> Concurrency:
         return self._concurrency
@@ -131,10 +138,10 @@ class Detector(SharedStage):
         found, ends = found[kept], owners[kept].searchsorted(range(len(inputs) + 1)).tolist()
         return [found[first:end] for first, end in itertools.pairwise(ends)]
 
-    def _batch(self) -> int:
-        """How many pictures a GPU takes at once."""
+    def _batch(self, gpus: int) -> int:
+        """How many pictures each GPU takes at once."""
         waiting = sum(PLACES_A_LIVE_CAMERA if c.feed.live else PLACES_A_FILE for c in self.contexts.values())
-        return math.ceil(min(waiting, LARGEST_BATCH, BATCH_PIXELS / math.prod(self._spec().bounds)))
+        return math.ceil(min(waiting / gpus, LARGEST_BATCH, BATCH_PIXELS / math.prod(self._spec().bounds)))
 
     def _model(self) -> Model:
         model = open_named(self.model, self.context.folder, self.names, self.layout)
@@ -144,7 +151,8 @@ class Detector(SharedStage):
 
     def _spec(self) -> InputSpec:
         tiles = (self.tiles, self.tiles) if isinstance(self.tiles, int) else self.tiles
-        return replace(self._model().input_spec(self.size), tiles=tiles)
+        yuv = placing.converts_colour(self.engine, self.device)
+        return replace(self._model().input_spec(self.size), tiles=tiles, yuv=yuv)
 
     def _confidence(self) -> dict[str, float]:
         """The classes to detect, each with the score that makes an object of it."""

@@ -15,7 +15,7 @@ from pipeline.stage import Stage
 
 
 class Preprocess(Stage):
-    """Scales, converts and pads the frames that the detector below will look at, as its model wants them."""
+    """Scales and pads the frames that the detector below will look at, and converts them unless its engine does."""
 
     needs = ("picture",)
     gives = ("input",)

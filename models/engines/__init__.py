@@ -19,9 +19,19 @@ class Cells(NamedTuple):
     logits: np.ndarray
     prototypes: np.ndarray | None = None  # of each picture's masks, channels last
 
+    @classmethod
+    def of_rows(cls, places: np.ndarray, rows: np.ndarray, classes: int, *prototypes: np.ndarray) -> "Cells":
+        """A row is a cell's geometry and then its logits."""
+        if not np.isfinite(rows).all():
+            raise OverflowError("the network's outputs are not numbers: set the precision to fp32")
+        return cls(places, rows[:, :-classes].copy(), rows[:, -classes:].copy(), *prototypes)
+
 
 class Selector(Protocol):
     """An engine that takes batches, and keeps the maps where they were made."""
 
     def select(self, pictures: Sequence[np.ndarray], least_logit: float) -> Cells:
-        """The cells whose best class, and objectness if any, reach `least_logit`. Pictures are of one shape."""
+        """The cells whose best class, and objectness if any, reach `least_logit`.
+
+        Pictures are inputs of one shape, in either of the forms that `models.letterbox` gives.
+        """

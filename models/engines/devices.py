@@ -1,4 +1,4 @@
-"""Finds NVIDIA GPUs. torch is imported only where there is one that it might use."""
+"""Finds NVIDIA GPUs. An engine's library is imported only where there is one that it might use."""
 
 import ctypes
 import functools
@@ -21,24 +21,88 @@ def _checked(name: str) -> str:
 Device = Annotated[str, AfterValidator(_checked)]
 
 
+def _checked_list(names: str | list[str]) -> str | list[str]:
+    if isinstance(names, str):
+        return _checked(names)
+    if not names or not all(_checked(name).startswith("cuda:") for name in names):
+        raise ValueError("a list should name GPUs by number, as in [cuda:0, cuda:1]")
+    if len(set(map(index_of, names))) < len(names):
+        raise ValueError("names a GPU twice")
+    return names
+
+
+Devices = Annotated[str | list[str], AfterValidator(_checked_list)]
+
+TENSORRT, CUDA = "onnxruntime-tensorrt", "onnxruntime-cuda"
+# The engines for a GPU, fastest first: each one's package, and a file that only a build for GPUs has.
+GPU_ENGINES = {
+    TENSORRT: ("onnxruntime", "capi/*providers_tensorrt.*"),
+    "torch": ("torch", "lib/*torch_cuda.*"),
+    CUDA: ("onnxruntime", "capi/*providers_cuda.*"),
+}
+
+
+def index_of(device: str) -> int:
+    return int(device.partition(":")[2] or 0)
+
+
+def _driver() -> ctypes.CDLL:
+    return ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+
+
 @functools.cache
 def gpu_count() -> int:
     """By the driver's own account, which honours CUDA_VISIBLE_DEVICES."""
     try:
-        driver = ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+        driver = _driver()
     except OSError:
         return 0
     count = ctypes.c_int()
     return 0 if driver.cuInit(0) or driver.cuDeviceGetCount(ctypes.byref(count)) else count.value
 
 
-def obstacle(index: int) -> str:
-    """What keeps torch from running on that GPU, if anything does."""
+def gpu_name(index: int) -> str:
+    """Of one that `gpu_count` has counted."""
+    driver, device, name = _driver(), ctypes.c_int(), ctypes.create_string_buffer(256)
+    driver.cuDeviceGet(ctypes.byref(device), index)
+    driver.cuDeviceGetName(name, len(name), device)
+    return name.value.decode()
+
+
+def is_jetson() -> bool:
+    return Path("/etc/nv_tegra_release").exists()
+
+
+def installed(engine: str) -> bool:
+    """Whether its build for GPUs is."""
+    package, file = GPU_ENGINES[engine]
+    spec = importlib.util.find_spec(package)
+    return bool(spec and spec.origin and any(Path(spec.origin).parent.glob(file)))
+
+
+def how_to_get(engine: str) -> str:
+    if engine == "torch":
+        return (
+            "it needs the torch extra, with a CUDA build of torch"
+            + " from NVIDIA's Jetson index" * is_jetson()
+        )
+    if is_jetson():
+        return "it needs onnx, and onnxruntime-gpu from NVIDIA's Jetson index in place of PyPI's builds"
+    return (
+        "it needs the gpu extra: pip uninstall onnxruntime, then in the project's folder pip install '.[gpu]'"
+    )
+
+
+def obstacle(engine: str, index: int) -> str:
+    """What keeps that engine from running on that GPU, if anything does."""
     if index >= gpu_count():
         return f"NVIDIA's driver is missing, or finds {gpu_count()} GPU(s)"
-    spec = importlib.util.find_spec("torch")
-    if not (spec and spec.origin and any(Path(spec.origin).parent.glob("lib/*torch_cuda.*"))):
-        return "a GPU needs the torch extra, with a CUDA build of torch"
+    if not (installed(engine) and importlib.util.find_spec("onnx")):
+        return how_to_get(engine)
+    if engine != "torch":
+        from models.engines import providers
+
+        return providers.obstacle(engine, index)
     require_torch("a GPU")
     import torch
 

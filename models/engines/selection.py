@@ -1,10 +1,12 @@
-"""Chooses and builds the engine for a model, checking reduced precision against float32 first."""
+"""Builds the engine for a model, checking reduced precision against float32 first."""
 
 import functools
+import importlib.util
+import json
 import logging
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -12,13 +14,13 @@ from msgspec.structs import replace
 from models import cache
 from models.engines import Engine, Selector, devices
 from models.engines.agreement import FEWEST_OBJECTS, FOUND, PASS_MARK, agreement, clear_objects
+from models.engines.placing import Place, Precision, refusal
+from models.engines.spread import Spread
 from models.errors import ModelError, require_torch
 from models.heads import Candidates, HeadDecoder
-from models.letterbox import Region
+from models.letterbox import Region, in_colour, input_size
 from models.model import Model
 
-EngineName = Literal["auto", "openvino", "torch"]
-Precision = Literal["auto", "fp32", "fp16", "bf16", "int8"]
 GPU_THREADS = 2  # one batch is copied and decoded while another is computed
 
 log = logging.getLogger("pipeline")
@@ -42,46 +44,71 @@ class Built(NamedTuple):
     def candidates(
         self, decoder: HeadDecoder, pictures: Sequence[np.ndarray], window: Region | None = None
     ) -> tuple[Candidates, np.ndarray]:
-        """As `HeadDecoder.of_batch`. Only a `selector` takes more than one picture."""
+        """As `HeadDecoder.of_batch`. Without a `selector`, the pictures are run one by one."""
         if self.selector:
             return decoder.of_batch(self.selector, pictures, window)
-        (pixels,) = pictures
-        found = decoder(self.engine.infer(pixels), (pixels.shape[1], pixels.shape[0]), window)
-        return found, np.zeros(len(found.scores), int)
-
-
-def place(model: Model, name: EngineName, precision: Precision, device: str) -> str:
-    """The device to run on: "cpu", or as "cuda:0". A GPU that is asked for and cannot be used is an error."""
-    if device == "cpu" or (device == "auto" and not devices.gpu_count()):
-        return "cpu"
-    index = int(device.partition(":")[2] or 0)
-    if name == "openvino" or precision == "int8":
-        obstacle = "OpenVINO and INT8 run only on the CPU"
-    elif model.export and not model.int8:
-        obstacle = "an export runs only on the CPU, so give the checkpoint that it came from"
-    elif not (obstacle := devices.obstacle(index)):
-        return f"cuda:{index}"
-    if device != "auto":
-        raise ModelError(f"cannot run on {device}: {obstacle}")
-    log.info("Not using the GPU: %s", obstacle)
-    return "cpu"
+        inputs = (
+            (in_colour(given, decoder.bgr) for given in pictures) if self.name == "openvino" else pictures
+        )
+        found = [decoder(self.engine.infer(given), input_size(given), window) for given in inputs]
+        owners = np.arange(len(found)).repeat([len(one.scores) for one in found])
+        if len(found) == 1:
+            return found[0], owners
+        fields: Any = (
+            None if parts[0] is None else np.concatenate(parts) for parts in zip(*found, strict=True)
+        )
+        return Candidates(*fields), owners
 
 
 def build(
     model: Model,
     classes: Sequence[int],
-    name: EngineName,
+    name: str,
     precision: Precision,
     threads: int,
     footage: Footage,
     device: str = "cpu",
     batch: int = 1,
 ) -> Built:
-    """`device` is from `place`. The engine serves `threads` callers at once, with up to `batch` pictures each."""
-    if name == "torch" or device != "cpu":
+    """On "cpu", or as "cuda:0". The engine serves `threads` callers at once, with up to `batch` pictures each."""
+    name = "openvino" if name == "auto" else name
+    if reason := refusal(model, name, precision):
+        raise ModelError(f"cannot use the {name} engine: {reason}")
+    if name == "torch":
         return _torch(model, classes, precision, threads, footage, device, batch)
+    if name != "openvino":
+        return _OnnxRuntimeBuilder(model, classes, name, footage, device, batch).build(precision)
     model = model.int8 if model.int8 and precision in ("auto", "int8") else model
     return _OpenVinoBuilder(model, classes, threads, footage).build(precision)
+
+
+def build_all(
+    model: Model,
+    classes: Sequence[int],
+    place: Place,
+    precision: Precision,
+    threads: int,
+    footage: Footage,
+    batch: int,
+) -> Built:
+    """As `build`, over all the devices of `place`, each of which serves `threads` callers."""
+
+    def each(precision: Precision) -> list[Built]:
+        return [
+            build(model, classes, place.engine, precision, threads, footage, d, batch) for d in place.devices
+        ]
+
+    footage = footage._replace(read=functools.cache(footage.read))
+    built = each(precision)
+    if len(built) == 1:
+        return built[0]
+    note = next((one.note for one in built if one.note), "")
+    if len({one.precision for one in built}) > 1:  # a frame's precision must not depend on where it went
+        built = each("fp32")
+    spread = Spread([one.engine for one in built], threads)
+    return built[0]._replace(
+        engine=spread, note=note, device=", ".join(place.devices), selector=built[0].selector and spread
+    )
 
 
 def _torch(
@@ -95,8 +122,6 @@ def _torch(
 ) -> Built:
     if model.int8:  # a shipped model, whose checkpoint lies beside its graph
         model = replace(model, path=str(Path(model.path).with_name("weights.safetensors")), export=None)
-    if model.export or precision == "int8":
-        raise ModelError("the torch engine runs only checkpoints, and not in INT8")
     require_torch("the torch engine")
     import torch
 
@@ -123,16 +148,23 @@ class _Check:
     """Compares engines with the one in float32, on the user's footage."""
 
     def __init__(
-        self, model: Model, classes: Sequence[int], footage: Footage, fp32: Callable[[], Built]
+        self,
+        model: Model,
+        classes: Sequence[int],
+        footage: Footage,
+        fp32: Callable[[], Built],
+        reference: Built | None = None,
     ) -> None:
+        """`reference` is compared with in place of `fp32`, where that is slow to build."""
         self._decoder, self._footage, self._fp32 = HeadDecoder(model, classes, FOUND), footage, fp32
+        self._reference = reference
 
     def passed(self, reduced: Built, key: object) -> Built:
         """`reduced`, or else float32 with the reason. A verdict is kept under `key`."""
         verdict = cache.entry(f".{reduced.precision}", key)
         if not verdict.exists():
             pictures = self._footage.read(24)
-            reference = self.detect(self._fp32(), pictures)
+            reference = self.detect(self._reference or self._fp32(), pictures)
             if lack := self.too_few(reference, reduced.precision):
                 return lack
             try:
@@ -164,6 +196,94 @@ class _Check:
         return self._fp32()._replace(note=f"staying in fp32: {reason}")
 
 
+class _OnnxRuntimeBuilder:
+    def __init__(
+        self, model: Model, classes: Sequence[int], name: str, footage: Footage, device: str, batch: int
+    ) -> None:
+        if not all(map(importlib.util.find_spec, ("onnxruntime", "onnx"))):
+            raise ModelError(
+                "the onnxruntime engine needs an extra: in the project's folder, "
+                "run pip install '.[gpu]', or for the CPU alone '.[onnxruntime]'"
+            )
+        from models.engines import onnx_edits, providers
+
+        if lack := providers.lack(name):
+            raise ModelError(f"cannot use the {name} engine: {lack}")
+        self._model, self._classes, self._footage = model, classes, footage
+        self._name, self._device, self._batch = name, device, batch
+        self._key = model.digest, model.export, model.preprocessing, tuple(classes)
+        self._machine = providers.machine(name, devices.index_of(device))
+
+        def plain() -> Any:
+            graph = onnx_edits.plain(model, classes)
+            return graph if model.quantised else providers.folded(graph)
+
+        self._plain = plain
+
+    def build(self, precision: Precision) -> Built:
+        if self._model.quantised:
+            return _as_stored(self._built("fp32"), precision)
+        if precision == "fp32" or (precision, self._device) == ("auto", "cpu"):
+            return self._built("fp32")
+        if precision == "int8":
+            return self._int8()
+        from models.engines.onnx_precision import to_fp16
+
+        key = self._key, self._machine, self._batch
+        return self._check(self._footage).passed(self._built("fp16", to_fp16), key)
+
+    def _int8(self) -> Built:
+        from models.engines import onnx_precision
+
+        pictures = functools.cache(lambda: self._footage.read(96))
+        check = self._check(Footage(None, lambda _: pictures()[1::2]))
+        entry = cache.entry(".ranges", self._key, self._footage.key, self._machine)
+        if not entry.exists():
+            if lack := check.too_few(check.detect(self._reference, pictures()[1::2]), "INT8"):
+                return lack
+            log.info("Calibrating INT8 on %d frames; later runs reuse the result", len(pictures()[::2]))
+            ranges = onnx_precision.ranges(self._plain(), pictures()[::2], self._model.preprocessing.bgr)
+            with cache.writing(entry) as draft:
+                draft.write_text(json.dumps(ranges))
+        if not (ranges := json.loads(entry.read_text())):
+            raise ModelError(f"this {self._model.family} model has no convolutions to put in INT8")
+        built = self._built("int8", functools.partial(onnx_precision.to_int8, reach=ranges), ranges)
+        return check.passed(built, (entry.name, ranges, self._batch))
+
+    def _check(self, footage: Footage) -> _Check:
+        return _Check(self._model, self._classes, footage, lambda: self._built("fp32"), self._reference)
+
+    @functools.cached_property
+    def _reference(self) -> Built:
+        from models.engines.onnxruntime import OnnxRuntimeEngine
+
+        return Built(
+            OnnxRuntimeEngine(self._plain, self._model, len(self._classes)), "fp32", name="onnxruntime"
+        )
+
+    def _built(
+        self, precision: str, edit: Callable[[Any], None] = lambda _: None, detail: object = None
+    ) -> Built:
+        from models.engines.onnxruntime import OnnxRuntimeEngine
+
+        plain = self._plain
+
+        def graph() -> Any:
+            edit(edited := plain())
+            return edited
+
+        where = self._name, devices.index_of(self._device)
+        key = self._key, precision, detail
+        engine = OnnxRuntimeEngine(graph, self._model, len(self._classes), *where, self._batch, key)
+        return Built(engine, precision, "", self._name, self._device, engine if engine.selects else None)
+
+
+def _as_stored(built: Built, precision: Precision) -> Built:
+    if precision not in ("auto", "int8"):
+        raise ModelError(f"this model is stored in INT8, so it cannot run in {precision}")
+    return built._replace(precision="int8")
+
+
 class _OpenVinoBuilder:
     def __init__(self, model: Model, classes: Sequence[int], threads: int, footage: Footage) -> None:
         from models.engines import openvino
@@ -177,9 +297,7 @@ class _OpenVinoBuilder:
 
     def build(self, precision: Precision) -> Built:
         if self._model.quantised:
-            if precision not in ("auto", "int8"):
-                raise ModelError(f"this model is stored in INT8, so it cannot run in {precision}")
-            return self._fp32._replace(precision="int8")
+            return _as_stored(self._fp32, precision)
         if precision == "fp16":
             raise ModelError("fp16 is for GPUs: on a CPU use precision auto, fp32, bf16 or int8")
         has_bf16 = "BF16" in self._openvino.capabilities()
@@ -199,7 +317,7 @@ class _OpenVinoBuilder:
         if not folder.exists():
             from models.engines.int8 import quantised
 
-            pictures = self._footage.read(96)
+            pictures = [in_colour(given, self._model.preprocessing.bgr) for given in self._footage.read(96)]
             calibration, held_out = pictures[::2], pictures[1::2]
             reference = self._check.detect(self._fp32, held_out)
             if lack := self._check.too_few(reference, "INT8"):

@@ -13,6 +13,7 @@ from torch import Tensor
 
 from models.engines import Cells
 from models.heads import CODINGS, DISTRIBUTION
+from models.letterbox import colour_transforms
 from models.networks.blocks import Conv
 from models.networks.network import Deployed, Network
 
@@ -38,6 +39,7 @@ class TorchEngine:
         self._device, self._batch, self._threads = next(network.parameters()).device, batch, threads
         self._per_cell, self._classes = network.per_cell, len(classes)
         self._has_objectness = CODINGS[network.family] != DISTRIBUTION
+        self._transforms = torch.tensor(colour_transforms(network.preprocessing.bgr), device=self._device)
         self._idle: dict[tuple[int, ...], queue.SimpleQueue[_Runner]] = {}  # by the pictures' shape
 
     def infer(self, pixels: np.ndarray) -> list[np.ndarray]:
@@ -49,19 +51,16 @@ class TorchEngine:
         with self._runner(pictures[0].shape) as runner:
             table, best, *prototypes = runner.run(pictures)
             places = (best[: len(best) // self._batch * len(pictures)] >= least_logit).nonzero()[:, 0]
-            rows = table.index_select(0, places).cpu().numpy()
-            if not np.isfinite(rows).all():
-                raise OverflowError("the network's outputs are not numbers: set the precision to fp32")
-            return Cells(
+            return Cells.of_rows(
                 places.cpu().numpy(),
-                rows[:, : -self._classes].copy(),
-                rows[:, -self._classes :].copy(),
+                table.index_select(0, places).cpu().numpy(),
+                self._classes,
                 *(maps[: len(pictures)].float().cpu().numpy() for maps in prototypes),
             )
 
     def _tabulate(self, pictures: Tensor) -> tuple[Tensor, ...]:
         """A row of geometry and logits for each cell, the logit that limits its score, and any prototypes."""
-        outputs = self._network(pictures)
+        outputs = self._network(pictures if pictures.ndim == 4 else self._in_colour(pictures))
         prototypes = [outputs.pop()] if len(outputs) % 2 else []
         maps = [raw.reshape(len(raw), -1, raw.shape[3] // self._per_cell) for raw in outputs]
         table = torch.cat([torch.cat(maps[::2], 1), torch.cat(maps[1::2], 1)], 2).flatten(0, 1).float()
@@ -69,6 +68,15 @@ class TorchEngine:
         best = torch.minimum(best, table[:, 4]) if self._has_objectness else best
         # An overflow is to be seen, and not taken for an empty road.
         return table, best.nan_to_num(torch.inf), *prototypes
+
+    def _in_colour(self, given: Tensor) -> Tensor:
+        """As `letterbox.in_colour`, for a batch whose pictures each have their own matrix and range."""
+        # On a GPU, an index out of range would end all work there.
+        encodings = given[:, -1, 0].long().clamp(max=len(self._transforms) - 1)
+        *weights, colours = self._transforms.index_select(0, encodings)[:, None, None].unbind(4)
+        for plane, weight in zip(given[:, :-1, :, None].chunk(3, 1), weights, strict=True):
+            colours = torch.addcmul(colours, plane.float(), weight)
+        return colours.round().clamp(0, 255).contiguous()
 
     @contextlib.contextmanager
     def _runner(self, shape: tuple[int, ...]) -> Iterator["_Runner"]:

@@ -1,0 +1,51 @@
+"""What INT8 written as Q/DQ pairs costs on coco-val. ONNX Runtime computes the graph that TensorRT is given."""
+
+import argparse
+
+from msgspec.structs import replace
+
+from benchmarks.setting import data
+from models.engines import selection
+from models.trainer.data.mixture import Mixture, Source
+from models.trainer.evaluation.detecting import Detector
+from models.trainer.evaluation.precision import average_precision
+from models.weights.lookup import open_model
+
+
+def score(name, precision, engine="onnxruntime", device="cpu"):
+    """AP and AP50. As in `pipeline eval`, INT8 is calibrated on 48 of the pictures, without their labels."""
+    path = data() / "weights" / name
+    model, mixture = (
+        open_model(str(path) if path.exists() else name),
+        Mixture([Source(path=data() / "coco-val")]),
+    )
+    names = [known for known in model.names if known in mixture.names]
+    classes, items = [model.names.index(known) for known in names], mixture.for_scoring(names)
+    detector = Detector(model, classes, replace(model.input_spec(), fixed=True))
+    footage = selection.Footage(
+        "coco-val", lambda count: [detector.input_of(item) for item in items[:: len(items) // count][:count]]
+    )
+    built = selection.build(model, classes, engine, precision, 1, footage, device)
+    if built.precision != precision:
+        raise SystemExit(f"{name}: {built.note}")
+    figures = average_precision(items, detector.detect(built.engine, items, 1).found, names).figures()
+    return 100 * figures["ap"], 100 * figures["ap50"]
+
+
+def compare(name, engine="onnxruntime", device="cpu", precisions=("int8",)):
+    full, full50 = score(name, "fp32", "openvino")
+    print(f"{name} on coco-val, OpenVINO in fp32: AP {full:.2f}, AP50 {full50:.2f}", flush=True)
+    for precision in precisions:
+        ap, ap50 = score(name, precision, engine, device)
+        print(f"  {engine} in {precision}: AP {ap:.2f}, AP50 {ap50:.2f}; {full - ap:.2f} AP lost", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("models", nargs="*", default=["traffic-nano", "yolov8n.pt"])
+    for name in parser.parse_args().models:
+        compare(name)
+
+
+if __name__ == "__main__":
+    main()
