@@ -1,15 +1,17 @@
-"""YOLOv8n on a GPU, beside Ultralytics: sixteen 720p files from decoding to counting, and training."""
+"""YOLOv8n on a GPU, beside Ultralytics: sixteen 720p files counted with each engine, its AP, and training."""
 
 import argparse
 import json
 import shutil
 import statistics
+import sys
 import tempfile
 from pathlib import Path
 
 import pipeline
-from benchmarks import truth
+from benchmarks import qdq, truth
 from benchmarks.setting import counting_job, crossings, data, machine, run_peer
+from models.engines import devices
 from samples.stills import CLASSES, write_stills
 
 CLIP, MODEL = "motorway-two-way_720p", "yolov8n.pt"
@@ -26,30 +28,62 @@ def listed(rates):
     return ", ".join(f"{rate:,.0f}" for rate in rates)
 
 
+def engines(device):
+    """Each engine that can use the device, with the precisions to measure it in."""
+    if device == "cpu":  # only to try the benchmark itself
+        return [("onnxruntime", "fp32")]
+    found = []
+    for engine in devices.GPU_ENGINES:
+        if obstacle := devices.obstacle(engine, devices.index_of(device)):
+            print(f"{engine} is not measured: {obstacle}")
+        else:
+            found += [(engine, "fp16"), (engine, "int8")][: 1 + (engine == devices.TENSORRT)]
+    return found or sys.exit(f"No engine can use {device}.")
+
+
+def alone(folder, **detector):
+    run = pipeline.Run(counting_job(CLIP, MODEL, **detector), out=folder)
+    miscounts, summary = truth.score(data(), CLIP, crossings(run)).miscounts, run.summary
+    print(
+        f"  one file, {summary.engine} on {summary.device} in {summary.precision}: {summary.fps:,.0f} frames/s, "
+        f"{miscounts} miscounts, {tally(summary.cameras['road'])}",
+        flush=True,
+    )
+
+
+def together(arguments, folder, clips, **detector):
+    """The median of the rounds' frames a second."""
+    detector = {"device": arguments.device} | detector
+    job = counting_job(CLIP, MODEL, **detector)
+    job["cameras"] = {f"road{clip.stem}": job["cameras"]["road"] | {"source": str(clip)} for clip in clips}
+    runs = [pipeline.run(job, out=folder) for _ in range(arguments.rounds)]
+    where = f"{runs[0].engine} on {runs[0].device} in {runs[0].precision}"
+    print(f"pipeline, {where}: {listed(run.fps for run in runs)} frames/s", *runs[0].notes, flush=True)
+    tallies = [tally(camera) for run in runs for camera in run.cameras.values()]
+    print(f"  {tallies.count(tallies[0])} of {len(tallies)} files counted {tallies[0]}")
+    alone(folder, **detector)
+    return statistics.median(run.fps for run in runs)
+
+
+def accuracy(arguments, _folder):
+    for name in ("traffic-nano", MODEL):
+        qdq.compare(name, engines(arguments.device), arguments.device)
+
+
 def counting(arguments, folder):
     clips = [
         shutil.copyfile(data() / f"videos/{CLIP}.mp4", folder / f"{number}.mp4")
         for number in range(arguments.files)
     ]
-    job = counting_job(CLIP, MODEL, device=arguments.device)
-    job["cameras"] = {f"road{clip.stem}": job["cameras"]["road"] | {"source": str(clip)} for clip in clips}
-    runs = [pipeline.run(job, out=folder) for _ in range(arguments.rounds)]
-    ours = statistics.median(run.fps for run in runs)
-    print(
-        f"pipeline, {runs[0].engine} in {runs[0].precision}: {listed(run.fps for run in runs)} frames/s",
-        flush=True,
-    )
-
-    tallies = [tally(camera) for run in runs for camera in run.cameras.values()]
-    print(f"  {tallies.count(tallies[0])} of {len(tallies)} files counted {tallies[0]}")
-    for device, precision in ((arguments.device, "auto"), ("cpu", "fp32")):
-        run = pipeline.Run(counting_job(CLIP, MODEL, device=device, precision=precision), out=folder)
-        miscounts = truth.score(data(), CLIP, crossings(run)).miscounts
-        print(
-            f"  one file on {device} in {run.summary.precision}: {run.summary.fps:,.0f} frames/s, "
-            f"{miscounts} miscounts, {tally(run.summary.cameras['road'])}",
-            flush=True,
-        )
+    alone(folder, device="cpu", precision="fp32")
+    rates = {
+        f"{engine} in {precision}": together(arguments, folder, clips, engine=engine, precision=precision)
+        for engine, precision in engines(arguments.device)
+    }
+    best = max((name for name in rates if not name.endswith("int8")), key=rates.get)  # the peer runs in fp16
+    ours = rates[best]
+    if arguments.device != "cpu" and devices.gpu_count() > 1:
+        together(arguments, folder, clips, device=[f"cuda:{index}" for index in range(devices.gpu_count())])
 
     given = (
         data() / "weights" / MODEL,
@@ -66,7 +100,7 @@ def counting(arguments, folder):
         print(
             f"Ultralytics, {mode}{' processes' * (mode != 'streams')}: {listed(theirs['rates'])} frames/s, "
             f"{sorted(miscounts) or 'unscored'} miscounts; "
-            f"our median is {ours / max(theirs['rates']):.2f} times its best",
+            f"our median with {best} is {ours / max(theirs['rates']):.2f} times its best",
             flush=True,
         )
 
@@ -90,6 +124,11 @@ def yolo_set(folder, images):
 
 
 def training(arguments, folder):
+    if arguments.device != "cpu" and (
+        obstacle := devices.obstacle("torch", devices.index_of(arguments.device))
+    ):
+        print(f"Training is not measured: {obstacle}")
+        return
     weights, labelled = data() / "weights" / MODEL, yolo_set(folder, arguments.images)
     options = {"epochs": EPOCHS, "batch": arguments.batch, "size": 640, "freeze": 0, "cache_gb": 16}
     options |= {"augment": {"plain_end": 0}, "validate_every": EPOCHS, "device": arguments.device}
@@ -110,13 +149,13 @@ def training(arguments, folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peers", metavar="PYTHON", help="the interpreter of the peers' environment")
-    parser.add_argument("--only", choices=["counting", "training"])
+    parser.add_argument("--only", choices=["counting", "accuracy", "training"])
     parser.add_argument("--device", default="cuda:0")
     for name, default in (("files", 16), ("processes", 16), ("rounds", 3), ("images", 5120), ("batch", 128)):
         parser.add_argument(f"--{name}", type=int, default=default)
     arguments = parser.parse_args()
     print(machine())
-    for part in (counting, training):
+    for part in (counting, accuracy, training):
         if arguments.only in (None, part.__name__):
             with tempfile.TemporaryDirectory() as folder:
                 part(arguments, Path(folder))

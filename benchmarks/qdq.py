@@ -1,6 +1,7 @@
 """What INT8 written as Q/DQ pairs costs on coco-val. ONNX Runtime computes the graph that TensorRT is given."""
 
 import argparse
+import math
 
 from msgspec.structs import replace
 
@@ -27,15 +28,16 @@ def score(name, precision, engine="onnxruntime", device="cpu"):
     )
     built = selection.build(model, classes, engine, precision, 1, footage, device)
     if built.precision != precision:
-        raise SystemExit(f"{name}: {built.note}")
+        print(f"  {engine}: {built.note}")
+        return math.nan, math.nan
     figures = average_precision(items, detector.detect(built.engine, items, 1).found, names).figures()
     return 100 * figures["ap"], 100 * figures["ap50"]
 
 
-def compare(name, engine="onnxruntime", device="cpu", precisions=("int8",)):
+def compare(name, engines=(("onnxruntime", "int8"),), device="cpu"):
     full, full50 = score(name, "fp32", "openvino")
     print(f"{name} on coco-val, OpenVINO in fp32: AP {full:.2f}, AP50 {full50:.2f}", flush=True)
-    for precision in precisions:
+    for engine, precision in engines:
         ap, ap50 = score(name, precision, engine, device)
         print(f"  {engine} in {precision}: AP {ap:.2f}, AP50 {ap50:.2f}; {full - ap:.2f} AP lost", flush=True)
 

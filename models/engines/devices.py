@@ -9,8 +9,6 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from models.errors import require_torch
-
 
 def _checked(name: str) -> str:
     if name not in ("auto", "cpu", "cuda") and not (name.startswith("cuda:") and name[5:].isdecimal()):
@@ -93,17 +91,27 @@ def how_to_get(engine: str) -> str:
     )
 
 
+def lack(engine: str) -> str:
+    """What must still be installed for that engine, if anything."""
+    if not (installed(engine) and importlib.util.find_spec("onnx")):
+        return how_to_get(engine)
+    if engine == "torch":
+        return "" if importlib.util.find_spec("safetensors") else how_to_get(engine)
+    from models.engines import providers
+
+    return providers.lack(engine)
+
+
 def obstacle(engine: str, index: int) -> str:
     """What keeps that engine from running on that GPU, if anything does."""
     if index >= gpu_count():
         return f"NVIDIA's driver is missing, or finds {gpu_count()} GPU(s)"
-    if not (installed(engine) and importlib.util.find_spec("onnx")):
-        return how_to_get(engine)
+    if missing := lack(engine):
+        return missing
     if engine != "torch":
         from models.engines import providers
 
         return providers.obstacle(engine, index)
-    require_torch("a GPU")
     import torch
 
     try:

@@ -33,12 +33,14 @@ class Writer:
     ) -> str:
         """Adds a node, whose inputs are names or constants, and gives the name of its output."""
         name = f"{self._prefix}{len(self.nodes)}"
-        names = [given if isinstance(given, str) else f"{name}.{n}" for n, given in enumerate(inputs)]
-        for given, constant in zip(inputs, names, strict=True):
-            if not isinstance(given, str):
-                self._graph.initializer.append(numpy_helper.from_array(np.asarray(given), constant))
+        names = [given if isinstance(given, str) else self.constant(given) for given in inputs]
         self.nodes.append(helper.make_node(op, names, [out or name], name, **attributes))
         return out or name
+
+    def constant(self, values: np.ndarray | np.generic) -> str:
+        name = f"{self._prefix}constant{len(self._graph.initializer)}"
+        self._graph.initializer.append(numpy_helper.from_array(np.asarray(values), name))
+        return name
 
 
 def put(field: Any, values: Sequence[Any]) -> None:

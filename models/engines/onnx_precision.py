@@ -25,7 +25,7 @@ def to_fp16(graph: ModelProto) -> None:
 
     def half(name: str) -> str:
         if name in constants:
-            return add("Identity", numpy_helper.to_array(constants[name]).astype(np.float16))
+            return add.constant(numpy_helper.to_array(constants[name]).astype(np.float16))
         return name and (halves.get(name) or add("Cast", name, to=HALF))
 
     for node in graph.graph.node:

@@ -147,8 +147,6 @@ def lack(engine: str) -> str:
 @functools.cache
 def obstacle(engine: str, index: int) -> str:
     """What keeps one convolution from running on that GPU."""
-    if missing := lack(engine):
-        return missing
     with contextlib.redirect_stdout(io.StringIO()) as complaints:
         ort.preload_dlls()  # pip's CUDA and cuDNN, or else the system's
     try:

@@ -38,10 +38,11 @@ def batching(monkeypatch):
     monkeypatch.setattr(pipeline.SharedStage, "concurrency", lambda self: Concurrency(2, 3))
 
 
+@pytest.mark.parametrize("engine", ["torch", "onnxruntime"])
 @pytest.mark.parametrize("kind", ["yolox", "yolov5", "yolov8"])
-def test_cells_selected_from_a_batch_are_those_that_each_picture_gives_alone(kind):
+def test_cells_selected_from_a_batch_are_those_that_each_picture_gives_alone(kind, engine):
     model, classes = open_model(str(checkpoints.save(kind, Path("best.pt")))), [2, 0]
-    built = selection.build(model, classes, "torch", "fp32", 1, selection.Footage(None, list), batch=4)
+    built = selection.build(model, classes, engine, "fp32", 1, selection.Footage(None, list), batch=4)
     pictures = np.random.default_rng(0).integers(0, 256, (4, 64, 96, 3), np.uint8)
     scores = np.sort(HeadDecoder(model, classes, 0.0)(built.engine.infer(pictures[0]), (96, 64)).scores)
     decoder = HeadDecoder(model, classes, float(scores[len(scores) // 2 :][:2].mean()))
@@ -53,13 +54,14 @@ def test_cells_selected_from_a_batch_are_those_that_each_picture_gives_alone(kin
                 np.testing.assert_allclose(ours[owners == place], alone, atol=1e-3)
 
 
-def test_batched_cameras_in_crews_find_what_one_unbatched_camera_does(request, monkeypatch, no_leaks):
-    alone = list(pipeline.Run(junction(engine="openvino", precision="fp32", rate=12), duration=0.5))
+@pytest.mark.parametrize("engine", ["torch", "onnxruntime"])
+def test_batched_cameras_in_crews_find_what_one_unbatched_camera_does(engine, request, monkeypatch, no_leaks):
+    alone = list(pipeline.Run(junction(engine=engine, rate=12), duration=0.5))
     request.getfixturevalue("batching")
     sizes, process_batch = [], Detector.process_batch
     monkeypatch.setattr(Detector, "process_batch", lambda s, p: sizes.append(len(p)) or process_batch(s, p))
     packets, children = [], set()
-    for packet in pipeline.Run(junction(count=3, engine="torch", rate=12), duration=0.5):
+    for packet in pipeline.Run(junction(count=3, engine=engine, rate=12), duration=0.5):
         packets.append(packet)
         children.update(psutil.Process().children())
     assert children and max(sizes) == 3 and sum(len(packet.detections) for packet in alone) > 20
@@ -124,13 +126,25 @@ def test_the_check_refuses_fp16_that_overflows():
     [
         (0, {"device": "cuda"}, "cannot run on cuda: NVIDIA's driver is missing"),
         (1, {"device": "cuda:1"}, r"finds 1 GPU\(s\)"),
-        (1, {"device": "cuda", "precision": "int8"}, "only on the CPU"),
+        (1, {"device": ["cuda:0", "cuda:1"]}, "cannot run on cuda:0, cuda:1: it needs the gpu extra"),
+        (
+            1,
+            {"device": "cuda", "precision": "int8"},
+            r"does not run INT8 \(torch\); on a GPU, INT8 needs TensorRT",
+        ),
+        (1, {"device": "cuda", "engine": "openvino"}, "only on the CPU"),
+        (0, {"device": "auto", "engine": "onnxruntime-cuda"}, "cannot run on a GPU: NVIDIA's driver"),
+        (1, {"engine": "onnxruntime-tensorrt"}, "runs only on a GPU"),
+        (2, {"device": ["cuda:0", "cuda:00"]}, "names a GPU twice"),
+        (2, {"device": ["cuda:0", "cpu"]}, "should name GPUs by number"),
+        (2, {"device": []}, "should name GPUs by number"),
         (1, {"device": "gpu"}, "should be 'auto', 'cpu', 'cuda'"),
         (1, {"precision": "fp16"}, "fp16 is for GPUs"),
     ],
 )
 def test_a_gpu_that_is_asked_for_and_not_used_is_an_error(monkeypatch, gpus, options, message):
     monkeypatch.setattr(devices, "gpu_count", lambda: gpus)
+    monkeypatch.setattr(devices, "installed", lambda _: False)
     with pytest.raises(pipeline.ConfigError, match=message):
         pipeline.Run(junction(**options))
 
@@ -139,6 +153,6 @@ def test_a_gpu_that_is_asked_for_and_not_used_is_an_error(monkeypatch, gpus, opt
 def test_auto_beside_a_gpu_that_torch_cannot_use_runs_on_the_cpu_without_importing_it():
     script = (
         "import sys, pipeline; from models.engines import devices; devices.gpu_count = lambda: 1\n"
-        f"print(pipeline.Run({junction(device='auto')}).summary.engine, 'torch' in sys.modules)"
+        f"print(pipeline.Run({junction(device='auto')}).summary.engine, bool({{'torch', 'onnx', 'onnxruntime'}} & {{*sys.modules}}))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["openvino", "False"]

@@ -1,0 +1,264 @@
+"""The graphs and sessions that TensorRT and CUDA are given, run here by ONNX Runtime on the CPU."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import onnx
+import pytest
+from msgspec.structs import replace
+from onnx import numpy_helper
+
+import pipeline
+from models.engines import devices, onnx_edits, onnx_precision, providers, selection
+from models.engines.devices import CUDA, TENSORRT
+from models.engines.onnxruntime import OnnxRuntimeEngine
+from models.errors import ModelError
+from models.heads import HeadDecoder
+from models.letterbox import ENCODINGS, Letterbox, in_colour, planes_of, taken_apart
+from models.model import PREPROCESSING, InputSpec
+from models.weights.lookup import open_model
+from tests.models.test_exports import BOX, BOXES, BY_CLASS, export
+from tests.nodes.test_batches import junction
+from tests.support import checkpoints, makers, road
+
+NO_FOOTAGE = selection.Footage(None, lambda _: [])
+
+
+def both_forms(spec, region=None):
+    """The same planes under every matrix and range: as YUV inputs, and as the CPU converts them."""
+    luma, *colours = planes_of(checkpoints.picture()[:50])
+    planes = [luma, *(plane[::2, ::2] for plane in colours)]
+    views = [Letterbox(replace(spec, yuv=yuv), (96, 50), region) for yuv in (True, False)]
+    return [[view.fill(planes, *encoding) for encoding in ENCODINGS] for view in views]
+
+
+@pytest.mark.parametrize("family", ["yolov8", "yolox", "yolov3", "ppyoloe"])
+@pytest.mark.parametrize("region", [None, (10, 4, 40, 50)])
+def test_yuv_converted_in_the_graph_is_the_cpus_colour(family, region):
+    spec = InputSpec(PREPROCESSING[family], (64, 64), 32, True)
+    planes, colours = both_forms(spec, region)
+    graph = onnx.parser.parse_model('<ir_version: 8, opset_import: ["": 13]> g (float x) => (float x) {}')
+    graph.graph.output[0].name = onnx_edits.PIXELS
+    onnx_edits.converting(graph, len(planes), (64, 64))
+    parts = zip(*(taken_apart(given, spec.preprocessing.bgr) for given in planes), strict=True)
+    given = dict(zip((onnx_edits.PLANES, onnx_edits.TRANSFORMS), map(np.stack, parts), strict=True))
+    (converted,) = providers.Session(graph, given).run(given).values()
+    apart = np.abs(converted.transpose(0, 2, 3, 1) - colours)
+    assert apart.max() <= 1 and apart.mean() < 0.1
+    np.testing.assert_array_equal([in_colour(one, spec.preprocessing.bgr) for one in planes], colours)
+
+
+@pytest.mark.parametrize("engine", ["torch", "onnxruntime"])
+@pytest.mark.parametrize("kind", ["yolox", "yolov8"])
+def test_a_batch_of_cameras_with_different_matrices_gives_what_the_cpu_gives(kind, engine):
+    model, classes = open_model(str(checkpoints.save(kind, Path("best.pt")))), [0, 1, 2]
+    planes, colours = both_forms(model.input_spec(96))
+    decoder, cpu = (
+        HeadDecoder(model, classes, 0),
+        selection.build(model, classes, "auto", "fp32", 1, NO_FOOTAGE),
+    )
+    right = np.array([cpu.candidates(decoder, [pixels])[0].scores for pixels in colours])
+    found, _ = selection.build(model, classes, engine, "fp32", 1, NO_FOOTAGE, batch=7).candidates(
+        decoder, planes
+    )
+    apart = np.abs(found.scores.reshape(len(right), 1, -1) - right).mean(axis=2)
+    assert apart.diagonal().max() < 1e-3 and apart.argmin(axis=1).tolist() == list(range(len(right)))
+
+
+@pytest.mark.parametrize("name", makers.FILES)
+def test_every_family_and_task_gives_in_a_batch_what_openvino_gives(name):
+    path, theirs = makers.unpacked(name)
+    model, pixels = open_model(str(path)), theirs.get("pixels", makers.picture())
+    classes = range(len(model.names))
+    ours, cpu = (
+        selection.build(model, classes, engine, "fp32", 1, NO_FOOTAGE, batch=2)
+        for engine in ("onnxruntime", "openvino")
+    )
+    if model.task == "classify":
+        np.testing.assert_allclose(ours.engine.infer(pixels)[0], cpu.engine.infer(pixels)[0], atol=1e-3)
+        return
+    decoder, pair = HeadDecoder(model, classes, 0.0), [pixels[::-1].copy(), pixels]
+    (found, owners), (right, due) = ours.candidates(decoder, pair), cpu.candidates(decoder, pair)
+    assert owners.tolist() == due.tolist() and owners.any()
+    for field, tolerance in {"boxes": 0.05, "scores": 1e-3, "keypoints": 0.05}.items():
+        if getattr(right, field) is not None:
+            np.testing.assert_allclose(getattr(found, field), getattr(right, field), 1e-3, tolerance)
+    assert right.masks is None or (found.masks == right.masks).mean() > 0.99
+
+
+def test_an_export_with_more_inputs_and_nms_inside_runs_as_written():
+    export({"boxes": BOXES, "scores": BY_CLASS}, ["scale_factor"], nms=False)
+    model = open_model("export.onnx", layout="ppyoloe")
+    outputs = selection.build(model, [2], "onnxruntime", "fp32", 1, NO_FOOTAGE).engine.infer(
+        np.full((64, 64, 3), 124, np.uint8)
+    )
+    assert outputs[0][0, 0, 0] == pytest.approx(10 + (124 / 255 - 0.485) / 0.229, abs=1e-4)
+    model = open_model(export({"output": [[0, *BOX, 2, 0.75]]}, nms=True))
+    built = selection.build(model, [2], "onnxruntime", "fp32", 1, NO_FOOTAGE)
+    found, _ = built.candidates(HeadDecoder(model, [2], 0.3), [np.zeros((64, 64, 3), np.uint8)])
+    assert found.boxes.tolist() == [BOX]
+
+
+@pytest.mark.parametrize("precision", ["auto", "fp16"])
+def test_a_users_export_counts_the_road(clip, model, precision):
+    summary = pipeline.run(road.config(clip, model, engine="onnxruntime", precision=precision))
+    assert (summary.engine, summary.precision) == ("onnxruntime", precision.replace("auto", "fp32"))
+    assert road.counts(summary) == road.COUNTS
+
+
+def convolutions(edit):
+    """Of the shipped model once it is edited, with each tensor's type and what makes it."""
+    graph = providers.folded(onnx_edits.plain(open_model("traffic-nano"), [0, 2]))
+    edit(graph)
+    body = onnx.shape_inference.infer_shapes(graph, check_type=True, strict_mode=True).graph
+    makes = {node.output[0]: node for node in body.node} | {
+        t.name: numpy_helper.to_array(t) for t in body.initializer
+    }
+    return [node for node in body.node if node.op_type == "Conv"], makes
+
+
+def test_fp16_is_written_into_every_convolution_with_casts_only_at_the_ends():
+    layers, makes = convolutions(onnx_precision.to_fp16)
+    assert {makes[layer.input[1]].dtype for layer in layers} == {np.dtype("f2")}
+    assert sum(getattr(node, "op_type", "") == "Cast" for node in makes.values()) == 1 + 6
+
+
+def test_int8_is_symmetric_pairs_on_all_but_the_first_and_last_convolutions():
+    def edit(graph):
+        onnx_precision.to_int8(graph, onnx_precision.ranges(graph, [checkpoints.picture()], False))
+
+    layers, makes = convolutions(edit)
+    paired = [layer for layer in layers if not isinstance(makes[layer.input[1]], np.ndarray)]
+    assert len(paired) == len(layers) - 1 - 6
+    for layer in paired:
+        for name, rank in zip(layer.input, (0, 1), strict=False):
+            back, there = makes[name], makes[makes[name].input[0]]
+            assert (there.op_type, back.op_type) == ("QuantizeLinear", "DequantizeLinear")
+            scale, zero = (makes[constant] for constant in back.input[1:])
+            assert (scale.ndim, zero.dtype, zero.any(), (scale > 0).all()) == (rank, np.int8, False, True)
+
+
+def test_int8_is_calibrated_once_and_checked(monkeypatch):
+    job = junction(engine="onnxruntime", precision="int8", size=192)
+    monkeypatch.setattr(
+        selection.Footage, "__new__", lambda kind, key, read: tuple.__new__(kind, (key, lambda _: read(24)))
+    )
+    assert pipeline.Run(job).summary.precision == "int8"
+    with monkeypatch.context() as patch:
+        patch.setattr(onnx_precision, "ranges", None)
+        assert pipeline.Run(job).summary.precision == "int8"
+    ranges = onnx_precision.ranges
+    monkeypatch.setattr(onnx_precision, "ranges", lambda *given: dict.fromkeys(ranges(*given), 1e4))
+    summary = pipeline.Run(junction(engine="onnxruntime", precision="int8", size=160)).summary
+    assert summary.precision == "fp32" and "int8 agrees with it on 0%" in summary.notes[0]
+
+
+def test_an_output_that_is_not_a_number_is_an_error_and_not_an_empty_road():
+    model = open_model("traffic-nano")
+
+    def spoilt():
+        graph = providers.folded(onnx_edits.plain(model, range(6)))
+        bias = next(tensor for tensor in graph.graph.initializer if list(tensor.dims) == [6])
+        bias.CopyFrom(numpy_helper.from_array(np.float32([0, 0, np.nan, 0, 0, 0]), bias.name))
+        return graph
+
+    with pytest.raises(OverflowError):
+        OnnxRuntimeEngine(spoilt, model, 6).select([checkpoints.picture()], 50)
+
+
+@pytest.mark.filterwarnings("ignore:Specified provider")
+@pytest.mark.parametrize("engine", [TENSORRT, CUDA])
+def test_onnx_runtimes_silent_fall_back_is_an_error_and_leaves_no_engine_behind(
+    engine, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("PIPELINE_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(devices, "gpu_name", str)
+    assert "fell back from its" in providers.obstacle.__wrapped__(engine, 0)
+    assert not list(tmp_path.glob("cache/*"))
+
+
+@pytest.fixture
+def gpus(monkeypatch):
+    """Two, whose work the CPU does. It lists the engine, device and precision of each that is built."""
+    build, built = selection.build, []
+
+    def on_the_cpu(model, classes, name, precision, threads, footage, device, batch):
+        built.append((name, device, precision))
+        engine = name.partition("-")[0]
+        return build(model, classes, engine, precision, threads, footage, "cpu", batch)._replace(
+            name=name, device=device
+        )
+
+    monkeypatch.setattr(devices, "gpu_count", lambda: 2)
+    monkeypatch.setattr(devices, "obstacle", lambda *_: "")
+    monkeypatch.setattr(selection, "build", on_the_cpu)
+    return built
+
+
+def test_one_detector_spreads_over_several_gpus(gpus, monkeypatch):
+    alone = list(pipeline.Run(junction(engine="onnxruntime", size=128), duration=1))
+    used, select = [], OnnxRuntimeEngine.select
+    monkeypatch.setattr(
+        OnnxRuntimeEngine, "select", lambda self, *given: used.append(self) or select(self, *given)
+    )
+    run = pipeline.Run(junction(device=["cuda:0", "cuda:1"], size=128), duration=1)
+    assert (run.summary.engine, run.summary.device, len(set(used))) == (TENSORRT, "cuda:0, cuda:1", 2)
+    used.clear()
+    for ours, theirs in zip(run, alone, strict=True):
+        np.testing.assert_allclose(ours.detections.boxes, theirs.detections.boxes, atol=0.01)
+    assert len(set(used)) == 2 and sum(len(packet.detections) for packet in alone) > 20
+
+
+def test_gpus_that_differ_on_a_precision_all_stay_in_fp32(gpus, monkeypatch):
+    verdicts = iter([True, False])
+    monkeypatch.setattr(
+        selection._Check,
+        "passed",
+        lambda self, built, _: built if next(verdicts) else self.disagrees("fp16", 0.5),
+    )
+    summary = pipeline.Run(junction(device=["cuda:0", "cuda:1"], precision="fp16", size=64)).summary
+    assert (summary.precision, [precision for *_, precision in gpus[2:]]) == ("fp32", ["fp32"] * 2)
+    assert "50% of objects" in summary.notes[0]
+
+
+def test_auto_passes_over_what_cannot_run_the_model_and_says_why(gpus, monkeypatch, clip, model, caplog):
+    build = selection.build
+
+    def failing(model, classes, name, *rest):
+        if name == TENSORRT:
+            raise ModelError("a layer is not supported")
+        return build(model, classes, name, *rest)
+
+    monkeypatch.setattr(selection, "build", failing)
+    with caplog.at_level("INFO", "pipeline"):
+        summary = pipeline.run(road.config(clip, model))
+    assert (summary.engine, summary.device, road.counts(summary)) == (CUDA, "cuda:0", road.COUNTS)
+    assert "a layer is not supported (onnxruntime-tensorrt); it runs only checkpoints" in caplog.text
+
+
+def test_a_model_that_an_engine_cannot_run_is_refused_by_name(gpus, model):
+    folder = str(Path(open_model("traffic-nano").int8.path).parent)
+    with pytest.raises(
+        pipeline.ConfigError, match=r"only OpenVINO, on the CPU, runs the traffic export model\.xml"
+    ):
+        pipeline.Run(junction(model=folder, device="cuda"))
+    assert pipeline.Run(junction(model=folder, device="auto", size=64)).summary.engine == "openvino"
+    with pytest.raises(pipeline.ConfigError, match=r"not the yolov8 export finder\.onnx"):
+        pipeline.Run(junction(model=str(model), engine="torch", size=None))
+
+
+def test_the_shipped_model_runs_without_torch_and_with_telemetry_off_from_the_start():
+    script = (
+        "import os, sys, pipeline; sys.modules['torch'] = None; seen = []\n"
+        "sys.addaudithook(lambda event, given: event == 'import' and given[0] == 'onnxruntime'"
+        " and seen.append(os.environ.get('ORT_DISABLE_TELEMETRY')))\n"
+        f"print(len(list(pipeline.Run({junction(engine='onnxruntime')}, duration=0.1))[0].detections) > 5, *seen)"
+    )
+    without = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
+    assert subprocess.check_output([sys.executable, "-c", script], text=True, env=without).split() == [
+        "True",
+        "1",
+    ]
