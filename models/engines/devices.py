@@ -44,6 +44,7 @@ def index_of(device: str) -> int:
     return int(device.partition(":")[2] or 0)
 
 
+@functools.cache
 def _driver() -> ctypes.CDLL:
     return ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
 
@@ -61,10 +62,27 @@ def gpu_count() -> int:
 
 def gpu_name(index: int) -> str:
     """Of one that `gpu_count` has counted."""
-    driver, device, name = _driver(), ctypes.c_int(), ctypes.create_string_buffer(256)
-    driver.cuDeviceGet(ctypes.byref(device), index)
-    driver.cuDeviceGetName(name, len(name), device)
+    name = ctypes.create_string_buffer(256)
+    _driver().cuDeviceGetName(name, len(name), _handle(index))
     return name.value.decode()
+
+
+def make_current(index: int) -> None:
+    """Sends this thread's next CUDA calls to that GPU."""
+    _driver().cuCtxSetCurrent(_context(index))
+
+
+@functools.cache
+def _context(index: int) -> ctypes.c_void_p:
+    context = ctypes.c_void_p()
+    _driver().cuDevicePrimaryCtxRetain(ctypes.byref(context), _handle(index))
+    return context
+
+
+def _handle(index: int) -> ctypes.c_int:
+    device = ctypes.c_int()
+    _driver().cuDeviceGet(ctypes.byref(device), index)
+    return device
 
 
 def is_jetson() -> bool:

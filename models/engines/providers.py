@@ -62,6 +62,8 @@ class Session:
 
     def run(self, inputs: Inputs, staying: Collection[str] = ()) -> dict[str, Any]:
         """The outputs as arrays, but for those `staying` on the device."""
+        if self._engine != CPU:  # binding copies an input, and waits for that only on the current GPU
+            devices.make_current(self._index)
         binding = self._session.io_binding()
         for name, value in inputs.items():
             (binding.bind_cpu_input if isinstance(value, np.ndarray) else binding.bind_ortvalue_input)(
@@ -86,14 +88,16 @@ class Session:
             self._session = ort.InferenceSession(
                 graph.SerializeToString(), options, list(names), list(settings), enable_fallback=False
             )
-            self.run(example)
+            if names[0] in self._session.get_providers():  # one whose libraries are missing is left out
+                self.run(example)
             events = json.loads(Path(self._session.end_profiling()).read_bytes())
         steps = [event["args"] for event in events if "provider" in event.get("args", ())]
-        # A provider whose libraries are missing is left out, and a layer that it lacks goes to the next.
-        ran = {step["provider"] for step in steps}
+        # A layer that one provider lacks goes to the next.
         heavy = {step["provider"] for step in steps if step["op_name"] in HEAVY}
-        if names[0] not in ran:
-            raise ModelError(f"ONNX Runtime fell back from its {names[0]} to its {', '.join(sorted(ran))}")
+        if not any(step["provider"] == names[0] for step in steps):
+            raise ModelError(
+                f"ONNX Runtime fell back from its {names[0]}, which did not load or took no layer"
+            )
         if not heavy <= set(names):
             raise ModelError("ONNX Runtime left convolutions on the CPU: export the model with opset 17")
 

@@ -153,6 +153,7 @@ def test_a_gpu_that_is_asked_for_and_not_used_is_an_error(monkeypatch, gpus, opt
 def test_auto_beside_a_gpu_that_torch_cannot_use_runs_on_the_cpu_without_importing_it():
     script = (
         "import sys, pipeline; from models.engines import devices; devices.gpu_count = lambda: 1\n"
-        f"print(pipeline.Run({junction(device='auto')}).summary.engine, bool({{'torch', 'onnx', 'onnxruntime'}} & {{*sys.modules}}))"
+        f"print(pipeline.Run({junction(device='auto')}).summary.engine)\n"
+        "print(any(name in sys.modules for name in ('torch', 'onnx', 'onnxruntime')))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["openvino", "False"]
