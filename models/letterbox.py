@@ -67,8 +67,12 @@ def _scaled(plane: np.ndarray, size: Size, interpolation: int) -> np.ndarray:
 
 @functools.cache
 def colour_transforms(bgr: bool) -> np.ndarray:
-    """One for each of `ENCODINGS`."""
-    return np.stack([colour_transform(*encoding, bgr) for encoding in ENCODINGS])
+    """One for each of `ENCODINGS`. Computed in float32 and rounded, they give just what `to_colour` does.
+
+    OpenCV works in 1024ths, and rounds halves up.
+    """
+    exact = np.stack([colour_transform(*encoding, bgr) for encoding in ENCODINGS])
+    return ((exact * 1024).round() + np.float32([0, 0, 0, 0.25])) / 1024
 
 
 def input_size(given: np.ndarray) -> Size:

@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Literal
 
+import cv2
 import msgspec
 import numpy as np
 from msgspec.structs import replace
@@ -34,10 +35,10 @@ from pipeline.starter import CLIP
 FRAMES, STEP = 120, 5  # the decoders give this many, and the engines take one in each step
 GPU_BATCH = 8  # as for one file, whose run then finds its engine built
 TIMED_SECONDS = 1.0
-LEVELS = 1.0  # by which a decoded plane may differ on average
+LEVELS = 4.0  # of 255, by which a decoded picture's colours may differ on average
 STRONGEST = 10  # of a picture's scores, whose mean may differ by:
 SCORES = {"fp32": 0.005, "fp16": 0.01, "int8": 0.05}
-# What each engine needs on the CPU, and the extra that holds it.
+# What each needs on the CPU; the extra of the engine's name holds it.
 CPU_ENGINES = {"onnxruntime": ("onnxruntime", "onnx"), "torch": ("torch", "onnx", "safetensors")}
 
 
@@ -72,7 +73,10 @@ def examine() -> Iterator[Finding]:
         for name, lack in decode.decoders().items():
             finding = Finding(kind="decoder", name=name, default=name == decode.automatic())
             trial = functools.partial(_try_decoder, name, pictures)
-            yield replace(finding, status="missing", detail=lack) if lack else _tried(finding, trial)
+            if not lack:
+                yield _tried(finding, trial)
+            elif name != "gstreamer":  # which only stands in for a Jetson's decoder in tests
+                yield replace(finding, status="missing", detail=lack)
         sample = [picture for picture, _ in itertools.islice(pictures("software"), 0, None, STEP)]
     yield from _engines(_Bench(sample))
 
@@ -117,11 +121,9 @@ def _try_decoder(name: str, pictures: Callable[[str], Iterator[tuple[Picture, fl
     if name == "software":
         return "the reference", fps
     for (ours, seconds), (right, due) in zip(pictures(name), pictures("software"), strict=True):
-        forms = [(p.size, p.matrix, p.full_range, [a.shape for a in p.planes.arrays]) for p in (ours, right)]
-        if abs(seconds - due) > 1e-3 or forms[0] != forms[1]:
-            raise _Wrong(f"it gave {forms[0]} at {seconds:.3f} s, and software {forms[1]} at {due:.3f} s")
-        for one, other in zip(ours.planes.arrays, right.planes.arrays, strict=True):
-            worst = max(worst, np.abs(one.astype(np.int16) - other).mean())
+        if abs(seconds - due) > 1e-3 or ours.size != right.size:
+            raise _Wrong(f"it gave {ours.size} at {seconds:.3f} s, and software {right.size} at {due:.3f} s")
+        worst = max(worst, float(cv2.absdiff(ours.rgb(), right.rgb()).mean()))
     detail = f"its pixels differ from software's by {worst:.2f} levels"
     if worst > LEVELS:
         raise _Wrong(detail)

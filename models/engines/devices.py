@@ -97,13 +97,10 @@ def installed(engine: str) -> bool:
 
 
 def how_to_get(engine: str) -> str:
-    if engine == "torch":
-        return (
-            "it needs the torch extra, with a CUDA build of torch"
-            + " from NVIDIA's Jetson index" * is_jetson()
-        )
     if is_jetson():
-        return "it needs onnx, and onnxruntime-gpu from NVIDIA's Jetson index in place of PyPI's builds"
+        return f"it needs onnx, and a build of {GPU_ENGINES[engine][0]} for this JetPack: see docs/jetson.md"
+    if engine == "torch":
+        return "it needs the torch extra, with a CUDA build of torch"
     return (
         "it needs the gpu extra: pip uninstall onnxruntime, then in the project's folder pip install '.[gpu]'"
     )

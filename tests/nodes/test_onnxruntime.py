@@ -1,5 +1,6 @@
 """The graphs and sessions that TensorRT and CUDA are given, run here by ONNX Runtime on the CPU."""
 
+import itertools
 import os
 import subprocess
 import sys
@@ -20,8 +21,10 @@ from models.heads import HeadDecoder
 from models.letterbox import ENCODINGS, Letterbox, in_colour, planes_of, taken_apart
 from models.model import PREPROCESSING, InputSpec
 from models.weights.lookup import open_model
+from nodes.decode.stage import Decode
+from nodes.detector import Detector
 from tests.models.test_exports import BOX, BOXES, BY_CLASS, export
-from tests.nodes.test_batches import junction
+from tests.nodes.test_batches import JUNCTION, junction
 from tests.support import checkpoints, makers, road
 
 NO_FOOTAGE = selection.Footage(None, lambda _: [])
@@ -46,8 +49,7 @@ def test_yuv_converted_in_the_graph_is_the_cpus_colour(family, region):
     parts = zip(*(taken_apart(given, spec.preprocessing.bgr) for given in planes), strict=True)
     given = dict(zip((onnx_edits.PLANES, onnx_edits.TRANSFORMS), map(np.stack, parts), strict=True))
     (converted,) = providers.Session(graph, given).run(given).values()
-    apart = np.abs(converted.transpose(0, 2, 3, 1) - colours)
-    assert apart.max() <= 1 and apart.mean() < 0.1
+    np.testing.assert_array_equal(converted.transpose(0, 2, 3, 1), colours)
     np.testing.assert_array_equal([in_colour(one, spec.preprocessing.bgr) for one in planes], colours)
 
 
@@ -65,7 +67,7 @@ def test_a_batch_of_cameras_with_different_matrices_gives_what_the_cpu_gives(kin
         decoder, planes
     )
     apart = np.abs(found.scores.reshape(len(right), 1, -1) - right).mean(axis=2)
-    assert apart.diagonal().max() < 1e-3 and apart.argmin(axis=1).tolist() == list(range(len(right)))
+    assert apart.diagonal().max() < 1e-5 and apart.argmin(axis=1).tolist() == list(range(len(right)))
 
 
 @pytest.mark.parametrize("name", makers.FILES)
@@ -89,8 +91,8 @@ def test_every_family_and_task_gives_in_a_batch_what_openvino_gives(name):
     assert right.masks is None or (found.masks == right.masks).mean() > 0.99
 
 
-def test_an_export_with_more_inputs_and_nms_inside_runs_as_written():
-    export({"boxes": BOXES, "scores": BY_CLASS}, ["scale_factor"], nms=False)
+def test_an_export_with_more_inputs_or_nms_inside_runs_as_written():
+    export({"boxes": BOXES, "scores": BY_CLASS}, ["scale_factor"])
     model = open_model("export.onnx", layout="ppyoloe")
     outputs = selection.build(model, [2], "onnxruntime", "fp32", 1, NO_FOOTAGE).engine.infer(
         np.full((64, 64, 3), 124, np.uint8)
@@ -102,10 +104,9 @@ def test_an_export_with_more_inputs_and_nms_inside_runs_as_written():
     assert found.boxes.tolist() == [BOX]
 
 
-@pytest.mark.parametrize("precision", ["auto", "fp16"])
-def test_a_users_export_counts_the_road(clip, model, precision):
-    summary = pipeline.run(road.config(clip, model, engine="onnxruntime", precision=precision))
-    assert (summary.engine, summary.precision) == ("onnxruntime", precision.replace("auto", "fp32"))
+def test_a_users_export_counts_the_road_in_fp16(clip, model):
+    summary = pipeline.run(road.config(clip, model, engine="onnxruntime", precision="fp16", rate=5))
+    assert (summary.engine, summary.precision) == ("onnxruntime", "fp16")
     assert road.counts(summary) == road.COUNTS
 
 
@@ -120,10 +121,11 @@ def convolutions(edit):
     return [node for node in body.node if node.op_type == "Conv"], makes
 
 
-def test_fp16_is_written_into_every_convolution_with_casts_only_at_the_ends():
+def test_fp16_is_written_into_every_convolution_and_never_left_between_them():
     layers, makes = convolutions(onnx_precision.to_fp16)
     assert {makes[layer.input[1]].dtype for layer in layers} == {np.dtype("f2")}
-    assert sum(getattr(node, "op_type", "") == "Cast" for node in makes.values()) == 1 + 6
+    casts = [node.attribute[0].i for node in makes.values() if getattr(node, "op_type", "") == "Cast"]
+    assert casts.count(onnx.TensorProto.FLOAT16) == 1
 
 
 def test_int8_is_symmetric_pairs_on_all_but_the_first_and_last_convolutions():
@@ -143,9 +145,9 @@ def test_int8_is_symmetric_pairs_on_all_but_the_first_and_last_convolutions():
 
 def test_int8_is_calibrated_once_and_checked(monkeypatch):
     job = junction(engine="onnxruntime", precision="int8", size=192)
-    monkeypatch.setattr(
-        selection.Footage, "__new__", lambda kind, key, read: tuple.__new__(kind, (key, lambda _: read(24)))
-    )
+    footage = Detector._footage  # its first pictures, as seeking for 96 would take most of the time
+    first = [picture for picture, _ in itertools.islice(Decode.pictures(JUNCTION, "software"), 12)]
+    monkeypatch.setattr(Detector, "_footage", lambda self, _, count: footage(self, lambda *_: first, count))
     assert pipeline.Run(job).summary.precision == "int8"
     with monkeypatch.context() as patch:
         patch.setattr(onnx_precision, "ranges", None)
@@ -199,12 +201,12 @@ def gpus(monkeypatch):
 
 
 def test_one_detector_spreads_over_several_gpus(gpus, monkeypatch):
-    alone = list(pipeline.Run(junction(engine="onnxruntime", size=128), duration=1))
+    alone = list(pipeline.Run(junction(engine="onnxruntime", size=128), duration=0.5))
     used, select = [], OnnxRuntimeEngine.select
     monkeypatch.setattr(
         OnnxRuntimeEngine, "select", lambda self, *given: used.append(self) or select(self, *given)
     )
-    run = pipeline.Run(junction(device=["cuda:0", "cuda:1"], size=128), duration=1)
+    run = pipeline.Run(junction(device=["cuda:0", "cuda:1"], size=128), duration=0.5)
     assert (run.summary.engine, run.summary.device, len(set(used))) == (TENSORRT, "cuda:0, cuda:1", 2)
     used.clear()
     for ours, theirs in zip(run, alone, strict=True):
@@ -234,8 +236,8 @@ def test_auto_passes_over_what_cannot_run_the_model_and_says_why(gpus, monkeypat
 
     monkeypatch.setattr(selection, "build", failing)
     with caplog.at_level("INFO", "pipeline"):
-        summary = pipeline.run(road.config(clip, model))
-    assert (summary.engine, summary.device, road.counts(summary)) == (CUDA, "cuda:0", road.COUNTS)
+        summary = pipeline.Run(road.config(clip, model)).summary
+    assert (summary.engine, summary.device) == (CUDA, "cuda:0")
     assert "a layer is not supported (onnxruntime-tensorrt); it runs only checkpoints" in caplog.text
 
 

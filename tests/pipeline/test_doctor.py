@@ -62,4 +62,4 @@ def test_on_a_jetson_the_advice_is_a_jetsons_and_a_broken_engine_is_wrong(monkey
         result = CliRunner().invoke(doctor.app, [], catch_exceptions=False)
     text = " ".join(result.stdout.split())
     assert result.exit_code == 1 and text.endswith("Wrong: onnxruntime-cuda on cuda:0.")
-    assert "Orin" in text and "NVIDIA's Jetson index" in text and "fell back" in text
+    assert "Orin" in text and "docs/jetson.md" in text and "fell back" in text
