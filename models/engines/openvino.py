@@ -60,6 +60,10 @@ def pin_inputs(graph: Any, size: Size) -> None:
         if pair := values.get(given.get_friendly_name()):
             given.output(0).replace(ov.opset13.constant(np.array([pair], np.float32)).output(0))
             graph.remove_parameter(given)
+            # Its NMS squeezes columns of any length without naming the axis, which OpenVINO cannot compile.
+            for op in graph.get_ops():
+                if op.get_type_name() == "Squeeze" and op.get_input_size() == 1:
+                    op.output(0).replace(ov.opset13.reshape(op.input_value(0), [-1], False).output(0))
 
 
 def graph_of(model: Model, classes: Sequence[int]) -> Any:
