@@ -97,6 +97,10 @@ class Decoder:
         self._codec.flush_buffers()
         self.awaiting_key = True
 
+    def close(self) -> None:
+        """Frees any hardware now, as an exception's traceback may keep this object until a garbage collection."""
+        self._device = None
+
     def _frames(self, packet: av.Packet | None) -> Iterator[tuple[Decoded, Tags]]:
         if self._device and not self._tags and packet is not None:
             try:

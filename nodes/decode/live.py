@@ -143,6 +143,8 @@ class Live:
                 yield None
         finally:
             receiver.stop()
+            if decoder:
+                decoder.close()
 
     def sample(self, count: int) -> Iterator[Picture]:
         receiver = self._receiver()

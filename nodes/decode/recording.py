@@ -91,8 +91,10 @@ class Recording:
             yield from decoder.decode(packet if packet.size else None)
 
     def read(self, timeline: Timeline, tally: Tally) -> Iterator[Reading]:
-        with self._opened() as (container, stream):
-            decoder = Decoder(stream, self._threads, timeline.coded, self._decoder)
+        with (
+            self._opened() as (container, stream),
+            contextlib.closing(Decoder(stream, self._threads, timeline.coded, self._decoder)) as decoder,
+        ):
             timeline.step = 1 / decoder.rate if 0 < decoder.rate <= 240 else timeline.step
             reached = 0.0
             failure = ""

@@ -1,5 +1,6 @@
 """The code of the hardware decoders, with software in the hardware's place, against FFmpeg's own decoding."""
 
+import gc
 import time
 from pathlib import Path
 
@@ -13,7 +14,6 @@ from nodes.decode import gstreamer, hardware, nvdec
 from nodes.decode.decoder import Decoder
 from nodes.decode.stage import Decode
 from tests.support import road
-from tests.support.rtsp import wait_for
 
 pytestmark = pytest.mark.skipif(bool(hardware.lack("gstreamer")), reason=hardware.lack("gstreamer"))
 
@@ -114,9 +114,9 @@ def test_a_camera_gives_the_files_counts_through_a_reconnect_and_hides_its_passw
     with rtsp_server(password="hunter2") as server:
         config = road.config(server.url.replace("://", "://viewer:hunter2@"), model)
         run = pipeline.Run(config, settings={"decode.decoder": "gstreamer"})
-        server.play(clip)
+        first = server.play(clip)
         run.start()
-        wait_for(lambda: run.ledger.position["road"] > 2.7, 120)
+        first.join()
         workers = psutil.Process().children(recursive=True)
         assert any("libgstlibav" in mapped.path for worker in workers for mapped in worker.memory_maps())
         assert "hunter2" not in str([worker.cmdline() for worker in workers])
@@ -127,13 +127,16 @@ def test_a_camera_gives_the_files_counts_through_a_reconnect_and_hides_its_passw
         run.stop()
         summary = run.wait()
     camera = summary.cameras["road"]
-    assert road.counts(summary) == {("forward", "car"): 3, ("forward", "truck"): 3, ("backward", "car"): 1}
+    assert road.counts(summary) == {kind: 2 * count for kind, count in road.COUNTS.items()}
     assert camera.reconnects == 1
-    assert 2.7 < camera.gaps[0]["seconds"] < camera.gaps[0]["until"] - 0.4
+    assert 5.5 < camera.gaps[0]["seconds"] < camera.gaps[0]["until"] - 0.4
     assert camera.seconds == pytest.approx(camera.frames / 25, abs=0.3)
 
 
-def test_a_decoder_that_is_dropped_leaves_no_thread_or_file(clip):
+def test_a_decoder_that_is_dropped_leaves_no_thread_or_file(clip, request):
+    gc.disable()
+    request.addfinalizer(gc.enable)
+
     def held_after(times):
         for _ in range(times):
             next(Decode.pictures(clip, "gstreamer"))
