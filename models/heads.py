@@ -118,8 +118,10 @@ class HeadDecoder:
         assert prototypes is not None
         window = window or (0, 0, *shape)
         boxes = found.boxes.clip(window[:2] * 2, window[2:] * 2) * prototypes.shape[2] / shape[0]
-        arrays = (np.ascontiguousarray(array, np.float32) for array in (prototypes, extras, boxes))
-        return found._replace(masks=masks.sampled(*arrays, owners))
+        maps, weights, boxes = (
+            np.ascontiguousarray(array, np.float32) for array in (prototypes, extras, boxes)
+        )
+        return found._replace(masks=masks.sampled(maps, weights, boxes, owners))
 
 
 def _passing(scores: np.ndarray, floor: float, every_class: bool) -> tuple[np.ndarray, ...]:

@@ -72,7 +72,7 @@ def colour_transforms(bgr: bool) -> np.ndarray:
     OpenCV works in 1024ths, and rounds halves up.
     """
     exact = np.stack([colour_transform(*encoding, bgr) for encoding in ENCODINGS])
-    return ((exact * 1024).round() + np.float32([0, 0, 0, 0.25])) / 1024
+    return ((exact * 1024).round() + np.array([0, 0, 0, 0.25], np.float32)) / 1024
 
 
 def input_size(given: np.ndarray) -> Size:

@@ -1,6 +1,6 @@
 """Puts a model's ONNX graph in one form, and adds colour conversion before it and selection after it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,8 @@ PIXELS, PLANES, TRANSFORMS, TABLE, BEST, SUMS, LEAST = (
 OLDEST_OPSET = 13  # the first with a scale for each channel
 NEWEST_FORMAT = 10  # the onnx package writes later ones than ONNX Runtime reads
 
+Constant = np.ndarray | np.generic | list[int]
+
 
 class Writer:
     """Gathers nodes for a graph."""
@@ -28,18 +30,17 @@ class Writer:
         self._graph, self._prefix = graph.graph, f"pipeline/{prefix}"
         self.nodes: list[NodeProto] = []
 
-    def __call__(
-        self, op: str, *inputs: str | np.ndarray | np.generic, out: str = "", **attributes: Any
-    ) -> str:
+    def __call__(self, op: str, *inputs: str | Constant, out: str = "", **attributes: Any) -> str:
         """Adds a node, whose inputs are names or constants, and gives the name of its output."""
         name = f"{self._prefix}{len(self.nodes)}"
         names = [given if isinstance(given, str) else self.constant(given) for given in inputs]
         self.nodes.append(helper.make_node(op, names, [out or name], name, **attributes))
         return out or name
 
-    def constant(self, values: np.ndarray | np.generic) -> str:
+    def constant(self, values: Constant) -> str:
         name = f"{self._prefix}constant{len(self._graph.initializer)}"
-        self._graph.initializer.append(numpy_helper.from_array(np.asarray(values), name))
+        array = np.asarray(values, np.int64 if isinstance(values, list) else None)
+        self._graph.initializer.append(numpy_helper.from_array(array, name))
         return name
 
 
@@ -74,7 +75,7 @@ def plain(model: Model, classes: Sequence[int]) -> ModelProto:
     pinned = {"scale_factor": (1, 1), "im_shape": model.size[::-1]}  # as `openvino.pin_inputs`
     for given in [given for given in body.input if given.name not in constants]:
         if given.name in pinned:
-            before("Identity", np.float32([pinned[given.name]]), out=given.name)
+            before("Identity", np.array([pinned[given.name]], np.float32), out=given.name)
         elif has_heads(model):
             before("Transpose", PIXELS, perm=[0, 2, 3, 1], out=given.name)
         elif given.type.tensor_type.elem_type == TensorProto.UINT8:  # it scales them itself
@@ -82,7 +83,7 @@ def plain(model: Model, classes: Sequence[int]) -> ModelProto:
         else:
             pixels = before("Mul", PIXELS, np.float32(wanted.scale))
             if any(wanted.mean):
-                mean, std = np.float32([wanted.mean, wanted.std]).reshape(2, 1, 3, 1, 1)
+                mean, std = np.array([wanted.mean, wanted.std], np.float32).reshape(2, 1, 3, 1, 1)
                 pixels = before("Div", before("Sub", pixels, mean), std)
             before("Identity", pixels, out=given.name)
     outputs = [after("Cast", output.name, to=FLOAT) for output in body.output]
@@ -101,7 +102,7 @@ def converting(graph: ModelProto, batch: int, shape: Size) -> None:
     planes = add("Cast", PLANES, to=FLOAT)  # all that TensorRT can do with uint8
 
     def column(place: int) -> str:
-        return add("Reshape", _cut(add, TRANSFORMS, 2, place, place + 1), np.int64([batch, 3, 1, 1]))
+        return add("Reshape", _cut(add, TRANSFORMS, 2, place, place + 1), [batch, 3, 1, 1])
 
     colours = column(3)
     for place in range(3):  # a matrix product might be computed in TF32
@@ -121,16 +122,16 @@ def tabulating(graph: ModelProto, model: Model, batch: int, shape: Size) -> None
     cells = [(shape[0] // stride) * (shape[1] // stride) * _per_cell(model) for stride in model.strides]
 
     def joined(maps: list[str]) -> str:
-        levels = (add("Reshape", raw, np.int64([batch, n, -1])) for raw, n in zip(maps, cells, strict=False))
+        levels = (add("Reshape", raw, [batch, n, -1]) for raw, n in zip(maps, cells, strict=False))
         return add("Concat", *levels, axis=1)
 
     geometry, logits = joined(outputs[::2]), joined(outputs[1::2])
-    add("Reshape", add("Concat", geometry, logits, axis=2), np.int64([batch * sum(cells), -1]), out=TABLE)
+    add("Reshape", add("Concat", geometry, logits, axis=2), [batch * sum(cells), -1], out=TABLE)
     best = add("ReduceMax", logits, axes=[2])
     if CODINGS[model.family] != DISTRIBUTION:
         best = add("Min", best, _cut(add, geometry, 2, 4, 5))
     add("Identity", best, out=BEST)
-    add("ReduceSum", logits, np.int64([2]), out=SUMS)
+    add("ReduceSum", logits, [2], out=SUMS)
     graph.graph.node.extend(add.nodes)
     _ends(graph, None, [TABLE, BEST, SUMS, *outputs[2 * len(cells) :]])
 
@@ -146,7 +147,7 @@ def selecting() -> ModelProto:
     add = Writer(graph, "select")
     # An overflow is to be seen, and not taken for an empty road.
     passed = add("Not", add("And", add("Less", BEST, LEAST), add("Equal", SUMS, SUMS)))
-    add("Squeeze", add("NonZero", add("Reshape", passed, np.int64([-1]))), np.int64([0]), out="places")
+    add("Squeeze", add("NonZero", add("Reshape", passed, [-1])), [0], out="places")
     add("Gather", TABLE, "places", out="rows")
     graph.graph.node.extend(add.nodes)
     ranks = {TABLE: 2, BEST: 3, SUMS: 3, LEAST: 3}
@@ -160,10 +161,10 @@ def _per_cell(model: Model) -> int:
 
 
 def _cut(add: Writer, name: str, axis: int, start: int, end: int) -> str:
-    return add("Slice", name, *np.int64([[start], [end], [axis]]))
+    return add("Slice", name, [start], [end], [axis])
 
 
-def _ends(graph: ModelProto, inputs: dict[str, tuple[int, Any]] | None, outputs: Sequence[str]) -> None:
+def _ends(graph: ModelProto, inputs: Mapping[str, tuple[int, Any]] | None, outputs: Sequence[str]) -> None:
     if inputs:
         put(graph.graph.input, [helper.make_tensor_value_info(name, *kind) for name, kind in inputs.items()])
     put(graph.graph.output, [helper.make_tensor_value_info(name, FLOAT, None) for name in outputs])

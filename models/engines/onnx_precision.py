@@ -1,6 +1,7 @@
 """Writes fp16, or symmetric INT8, into a float32 ONNX graph. What follows the last learnt layers stays as it is."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from onnx import ModelProto, NodeProto, helper, numpy_helper
@@ -65,7 +66,7 @@ def to_int8(graph: ModelProto, reach: Mapping[str, float]) -> None:
     constants = {tensor.name: tensor for tensor in graph.graph.initializer}
     rounded: dict[str, str] = {}
 
-    def pair(name: str, peak: np.ndarray, **axis: int) -> str:
+    def pair(name: str, peak: np.ndarray, **axis: Any) -> str:
         if name not in rounded:
             steps = np.float32(np.maximum(peak, 1e-6) / 127), np.zeros(peak.shape, np.int8)
             rounded[name] = add(

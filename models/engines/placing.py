@@ -33,7 +33,7 @@ def converts_colour(name: EngineName, device: str | Sequence[str]) -> bool:
 
 def refusal(model: Model, engine: str, precision: Precision) -> str:
     """Why that engine cannot run the model on any machine, if it cannot."""
-    what = f"the {model.family} {'export' if model.export else 'checkpoint'} {Path(model.path).name}"
+    what = _named(model)
     if engine == "torch":
         if model.export and not model.int8:
             return f"it runs only checkpoints, and not {what}"
@@ -70,8 +70,9 @@ def on_the_best(
         if not (reason := refusal(model, engine, precision) or next(filter(None, obstacles), "")):
             try:
                 started = start(Place(engine, gpus))
-            except ModelError as error:
-                reason = str(error)
+            except (ModelError, RuntimeError) as error:  # torch and onnx raise the second
+                cause = str(error).partition("\n")[0]
+                reason = f"{_named(model)} did not start: {cause}"
             else:
                 passed_over = f". Passed over: {_told(reasons)}" if reasons else ""
                 log.info("Running %s on %s%s", engine, ", ".join(gpus), passed_over)
@@ -82,6 +83,11 @@ def on_the_best(
         raise ModelError(f"cannot run on {', '.join(asked).replace('auto', 'a GPU')}: {why}")
     log.info("Not using the GPU: %s", why)
     return start(on_cpu)
+
+
+def _named(model: Model) -> str:
+    kind = f"{model.task} " * (model.task != "detect") + ("export" if model.export else "checkpoint")
+    return f"the {model.family} {kind} {Path(model.path).name}"
 
 
 def _told(reasons: dict[str, list[str]]) -> str:

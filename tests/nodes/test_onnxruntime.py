@@ -238,7 +238,10 @@ def test_auto_passes_over_what_cannot_run_the_model_and_says_why(gpus, monkeypat
     with caplog.at_level("INFO", "pipeline"):
         summary = pipeline.Run(road.config(clip, model)).summary
     assert (summary.engine, summary.device) == (CUDA, "cuda:0")
-    assert "a layer is not supported (onnxruntime-tensorrt); it runs only checkpoints" in caplog.text
+    assert (
+        "finder.onnx did not start: a layer is not supported (onnxruntime-tensorrt); it runs only"
+        in caplog.text
+    )
 
 
 def test_a_model_that_an_engine_cannot_run_is_refused_by_name(gpus, model):
