@@ -110,6 +110,17 @@ def test_a_users_export_counts_the_road_in_fp16(clip, model):
     assert road.counts(summary) == road.COUNTS
 
 
+def test_the_shipped_graph_cut_to_some_classes_finds_what_the_cpu_finds():
+    ours, cpu = (
+        [
+            *pipeline.Run(junction(engine=engine, precision="fp32", classes=["person", "car"]), duration=0.01)
+        ].pop().detections
+        for engine in ("onnxruntime", "openvino")
+    )
+    assert ours.classes.tolist() == cpu.classes.tolist() and len(set(cpu.classes)) == 2
+    np.testing.assert_allclose(ours.boxes, cpu.boxes, atol=0.01)
+
+
 def convolutions(edit):
     """Of the shipped model once it is edited, with each tensor's type and what makes it."""
     graph = providers.folded(onnx_edits.plain(open_model("traffic-nano"), [0, 2]))
@@ -178,7 +189,12 @@ def test_onnx_runtimes_silent_fall_back_is_an_error_and_leaves_no_engine_behind(
 ):
     monkeypatch.setenv("PIPELINE_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(devices, "gpu_name", str)
-    assert "fell back from its" in providers.obstacle.__wrapped__(engine, 0)
+    monkeypatch.setattr(
+        providers.ort.capi._pybind_state,
+        "get_available_providers",
+        lambda: [providers.PROVIDERS[providers.CPU]],
+    )
+    assert "fell back from its" in providers.obstacle.__wrapped__(engine, 99)
     assert not list(tmp_path.glob("cache/*"))
 
 

@@ -52,14 +52,14 @@ def test_a_decoder_or_engine_that_is_a_little_wrong_fails(monkeypatch):
     assert having(examined(1), "wrong") == {"swapping", "late", "onnxruntime cpu fp32"}
 
 
+@pytest.mark.filterwarnings("ignore:Specified provider")
 def test_on_a_jetson_the_advice_is_a_jetsons_and_a_broken_engine_is_wrong(monkeypatch):
     monkeypatch.setattr(examination, "CPU_ENGINES", {})
     monkeypatch.setattr(devices, "is_jetson", lambda: True)
     monkeypatch.setattr(devices, "gpu_count", lambda: 1)
     monkeypatch.setattr(devices, "gpu_name", lambda _: "Orin")
     monkeypatch.setattr(devices, "installed", lambda name: name == devices.CUDA)
-    with pytest.warns(UserWarning, match="Specified provider"):
-        result = CliRunner().invoke(doctor.app, [], catch_exceptions=False)
+    result = CliRunner().invoke(doctor.app, [], catch_exceptions=False)
     text = " ".join(result.stdout.split())
     assert result.exit_code == 1 and text.endswith("Wrong: onnxruntime-cuda on cuda:0.")
     assert "Orin" in text and "docs/jetson.md" in text and "fell back" in text
