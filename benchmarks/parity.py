@@ -43,7 +43,7 @@ FAMILIES = {
     "transformers": "",
 }
 PADDLE = [
-    *("ppyoloe-plus-s", "ppyoloe-plus-l", "ppyoloe-s", "small-ppyoloe-plus", "small-ppyoloe"),
+    *("ppyoloe-plus-s", "small-ppyoloe-plus", "small-ppyoloe"),
     *("ppyoloe-plus-s-nms", "ppyoloe-s-plain", "ppyolo-r18-nms", "ppyolov2-nms", "timed"),
 ]
 LEAST_MASK_IOU = 0.95

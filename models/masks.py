@@ -10,7 +10,7 @@ import numpy as np
 
 from models.kernel import kernel
 
-SIDE = 64
+SIDE = 80
 INSIDE = 128
 
 

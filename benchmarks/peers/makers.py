@@ -366,8 +366,10 @@ def damo_yolo():
     absent("tensorrt", "timm", "pycuda", "cuda")
     from damo.config.base import parse_config
     from damo.detectors.detector import build_local_model
+    from damo.utils import model_utils
     from damo.utils.demo_utils import transform_img
 
+    model_utils.get_model_info = lambda *_: ""  # which times hundreds of runs
     # The makers' converter only writes squares.
     side, path = HEIGHT, "configs/damoyolo_tinynasL20_T.py"
     config = parse_config(path)

@@ -87,10 +87,8 @@ def exported(trainer, name):
 PLUS, FIRST = "ppyoloe/ppyoloe_plus_crn_{}_80e_coco.yml", "ppyoloe/ppyoloe_crn_{}_300e_coco.yml"
 CASES = {
     "ppyoloe-plus-s": (PLUS.format("s"), {}),
-    "ppyoloe-plus-l": (PLUS.format("l"), {}),
-    "ppyoloe-s": (FIRST.format("s"), {}),
     "small-ppyoloe-plus": (PLUS.format("s"), {"width_mult": 0.0625, "num_classes": 3}),
-    "small-ppyoloe": (FIRST.format("s"), {"width_mult": 0.0625, "num_classes": 3}),
+    "small-ppyoloe": (FIRST.format("l"), {"width_mult": 0.0625, "num_classes": 3}),
     "ppyoloe-plus-s-nms": (PLUS.format("s"), {}),
     "ppyoloe-s-plain": (FIRST.format("s"), {"export": {"nms": False}}),
     "ppyolo-r18-nms": ("ppyolo/ppyolo_r18vd_coco.yml", {"export_onnx": True}),

@@ -65,13 +65,16 @@ class RepConv(Conv):
     def __init__(self, inputs: int, outputs: int, stride: int = 1, identity: bool = True) -> None:
         super().__init__(inputs, outputs, 3, stride)
         self.branches = nn.ModuleList(
-            [nn.Sequential(nn.Conv2d(inputs, outputs, 1, stride, bias=False), _norm(outputs))]
+            [nn.Sequential(nn.Conv2d(inputs, outputs, 1, bias=False), _norm(outputs))]
         )
         if identity and inputs == outputs and stride == 1:
             self.branches.append(nn.Sequential(_norm(outputs)))
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.act(sum((branch(x) for branch in self.branches), self.bn(self.conv(x))))
+        # Not by the 1x1's own stride: on a CPU, torch's gradient of that corrupts memory for 3 channels last.
+        step = self.conv.stride[0]
+        sparse = x[..., ::step, ::step] if step > 1 and self.branches else x
+        return self.act(sum((branch(sparse) for branch in self.branches), self.bn(self.conv(x))))
 
     @torch.no_grad()
     def fold(self) -> None:
