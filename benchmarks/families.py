@@ -12,15 +12,20 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import torch
 
 import pipeline
 from models.boxes import iou
+from models.networks import darknet_standards
+from models.networks.darknet import Darknet
+from models.weights.own import Checkpoint, save
 from samples.stills import write_stills
 
 MODELS = [
     *("yolo11n", "yolov8n-cls", "yolov6n", "yolov7-tiny", "ppyoloe-plus-s", "yolo26n", "yolov4-tiny"),
-    *("yolov3-tiny", "yolov2-tiny", "yolov1-tiny", "ppyoloe-s", "yolov4-csp", "yolor-csp"),
+    *("yolov3-tiny", "yolov2-tiny", "yolov1-tiny", "yolov4-csp", "yolor-csp"),
 ]
+NARROWED = ("yolov4-csp", "yolor-csp")  # these have no small size, so they train at a quarter of their width
 CLASSES = ["car", "bus", "truck"]
 SIDE, PICTURES = 128, 12
 SAMPLE = Path(__file__).parents[1] / "samples/junction.mp4"
@@ -65,12 +70,27 @@ def write_close_ups(stills, folder):
     raise SystemExit("too few vehicles stand alone")
 
 
+@torch.no_grad()
+def narrowed(model, folder):
+    sections = darknet_standards.sections(model, len(CLASSES))
+    for section in sections:
+        if "batch_normalize" in section.options or section.kind == "implicit_add":
+            section.options["filters"] = str(section.whole("filters") // 4)
+    torch.manual_seed(0)
+    network = Darknet(sections).network()
+    for head in network.levels:
+        head.ends[0].bias[4::5] = -5
+    save(Checkpoint(network, tuple(CLASSES), SIDE), folder / "narrow.safetensors")
+    return folder / "narrow.safetensors"
+
+
 def detector(model, folder, labels, steps):
     data = str(folder / "close-ups")
     result = pipeline.train(
         out=folder / model,
-        model=model,
-        pretrained=False,
+        model=str(narrowed(model, folder)) if model in NARROWED else model,
+        pretrained=model in NARROWED,
+        freeze=0,
         data=[
             {"path": data, "use": "train", "weight": steps * 4 / PICTURES / 2},
             {"path": data, "use": "val"},

@@ -104,6 +104,7 @@ def compare(answers, folder, frame):
     model = open_model(name, layout=str(theirs.get("layout", "")) or None)
     pixels = theirs.get("pixels", makers.picture()[:, : model.size[0] if model.fixed else None])
     engines = ["openvino"] if model.export or model.task == "classify" else ["openvino", "torch"]
+    engines = engines[1:] if path.parent.name == "standard" else engines  # its cfg's twin takes both
     found = [makers.errors(model, pixels, theirs, engine) for engine in engines]
     scores, boxes = (max(errors[key] for errors in found) for key in ("scores", "pixels"))
     passed = scores <= makers.SCORE and boxes <= makers.PIXELS

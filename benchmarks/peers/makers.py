@@ -374,6 +374,11 @@ def damo_yolo():
     side, path = HEIGHT, "configs/damoyolo_tinynasL20_T.py"
     config = parse_config(path)
 
+    def convert(size, file, *options):
+        given = ["-f", path, "-c", folder / "damo.state", "--batch_size", 1, "--device", "cpu"]
+        script("tools/converter.py", *given, "--img_size", size, *options)
+        shutil.move(next(checkout.glob("damoyolo*.onnx")), folder / file)
+
     def prepare(rgb):
         return transform_img(rgb, 0, **config.test.augment.transform, infer_size=(side, side)).tensors
 
@@ -382,26 +387,11 @@ def damo_yolo():
     scores, boxes = randomised(model, prepare(square))(prepare(square))
     torch.save({"model": model.state_dict()}, folder / "damo.state")
     for export, options in {"nms": ["--end2end", "--ort", "--conf-thres", 0.01], "plain": []}.items():
-        script(
-            "tools/converter.py",
-            "-f",
-            path,
-            "-c",
-            folder / "damo.state",
-            "--img_size",
-            side,
-            "--device",
-            "cpu",
-            *options,
-        )
-        shutil.move(next(checkout.glob("damoyolo*.onnx")), folder / f"damo-yolo-{export}.onnx")
+        convert(side, f"damo-yolo-{export}.onnx", *options)
         found = {"boxes": boxes[0], "scores": scores[0, :, :80], "prepared": prepare(frame)[0]}
         record(f"damo-yolo-{export}.onnx", **found, nms=bool(options), layout="damo-yolo" * bool(options))
     torch.save({"model": quiet(model, "gfl_cls").state_dict()}, folder / "damo.state")
-    script(
-        "tools/converter.py", "-f", path, "-c", folder / "damo.state", "--img_size", 640, "--device", "cpu"
-    )
-    shutil.move(next(checkout.glob("damoyolo*.onnx")), folder / "timed.onnx")
+    convert(640, "timed.onnx")
 
 
 def yolo_nas():
@@ -411,7 +401,6 @@ def yolo_nas():
         "tensorboard",
         "data_gradients",
         "albumentations",
-        "onnxsim",
         "piptools",
         "jsonschema",
     )

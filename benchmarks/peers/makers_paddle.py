@@ -20,6 +20,8 @@ paddle.set_device("cpu")
 def configured(path, size=None, **changes):
     config = workspace.load_config(str(checkout / "configs" / path))
     workspace.merge_config({"norm_type": "bn", "use_gpu": False} | changes)
+    if path.startswith("ppyolo/"):  # paddle2onnx has no Matrix NMS
+        config.BBoxPostProcess["nms"] = {"name": "MultiClassNMS", "score_threshold": 0.01, "keep_top_k": 100}
     if size:
         config.eval_size = list(size)
         config.TestReader["inputs_def"]["image_shape"] = [3, *size]
@@ -91,9 +93,9 @@ CASES = {
     "small-ppyoloe": (FIRST.format("l"), {"width_mult": 0.0625, "num_classes": 3}),
     "ppyoloe-plus-s-nms": (PLUS.format("s"), {}),
     "ppyoloe-s-plain": (FIRST.format("s"), {"export": {"nms": False}}),
-    "ppyolo-r18-nms": ("ppyolo/ppyolo_r18vd_coco.yml", {"export_onnx": True}),
-    "timed": ("ppyolo/ppyolo_r18vd_coco.yml", {"export_onnx": True}),
-    "ppyolov2-nms": ("ppyolo/ppyolov2_r50vd_dcn_365e_coco.yml", {"export_onnx": True}),
+    "ppyolo-r18-nms": ("ppyolo/ppyolo_r18vd_coco.yml", {}),
+    "timed": ("ppyolo/ppyolo_r18vd_coco.yml", {}),
+    "ppyolov2-nms": ("ppyolo/ppyolov2_r50vd_dcn_365e_coco.yml", {}),
 }
 name = family  # one case a process, as the makers' config is global
 path, changes = CASES[name]

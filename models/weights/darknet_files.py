@@ -6,6 +6,7 @@ from typing import NamedTuple
 from models.errors import ModelError
 from models.networks import cfg
 from models.networks.cfg import Section
+from models.weights.zoo import RELEASES
 
 LARGEST_TEXT = 2_000_000  # bytes
 
@@ -25,9 +26,7 @@ def weights_of(config: Path) -> Path:
 
 def find(weights: Path) -> Files:
     """A companion has the weights' name, or the start of it as in `net_best.weights`, or is the only one there."""
-    from models.networks.darknet_standards import STANDARDS
-
-    standard = weights.stem.lower().replace("_", "-") in STANDARDS
+    standard = weights.stem.lower().replace("_", "-") in RELEASES
     config = _beside(weights, ".cfg", lone=not standard and weights.suffix.lower() == ".weights")
     if not config:
         return Files(weights, None, _beside(weights, ".names", lone=False))
