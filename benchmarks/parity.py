@@ -101,7 +101,7 @@ def parameters(name):
 def compare(answers, folder, frame):
     path, theirs = answers.with_suffix(""), dict(np.load(answers))
     name = str(path) if path.exists() else path.name.replace("+", "/")
-    model = open_model(name, layout=str(theirs.get("layout", "")) or None)
+    model = open_model(name)
     pixels = theirs.get("pixels", makers.picture()[:, : model.size[0] if model.fixed else None])
     engines = ["openvino"] if model.export or model.task == "classify" else ["openvino", "torch"]
     engines = engines[1:] if path.parent.name == "standard" else engines  # its cfg's twin takes both

@@ -386,10 +386,8 @@ def damo_yolo():
     model.head.nms = False
     scores, boxes = randomised(model, prepare(square))(prepare(square))
     torch.save({"model": model.state_dict()}, folder / "damo.state")
-    for export, options in {"nms": ["--end2end", "--ort", "--conf-thres", 0.01], "plain": []}.items():
-        convert(side, f"damo-yolo-{export}.onnx", *options)
-        found = {"boxes": boxes[0], "scores": scores[0, :, :80], "prepared": prepare(frame)[0]}
-        record(f"damo-yolo-{export}.onnx", **found, nms=bool(options), layout="damo-yolo" * bool(options))
+    convert(side, "damo-yolo.onnx")  # with NMS inside it gives wrong boxes, and is refused
+    record("damo-yolo.onnx", boxes=boxes[0], scores=scores[0, :, :80], prepared=prepare(frame)[0])
     torch.save({"model": quiet(model, "gfl_cls").state_dict()}, folder / "damo.state")
     convert(640, "timed.onnx")
 

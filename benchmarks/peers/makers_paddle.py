@@ -49,9 +49,10 @@ def randomised(model, given):
             values.set_value(np.float32(np.round(random.uniform(low, high, values.shape) * 16) / 16))
 
     def calibrate(norm, inputs):
+        """Narrower statistics magnify rounding until Paddle differs from its own export by 0.07 px."""
         x = inputs[0].numpy()
         norm._mean.set_value(coarse(x.mean((0, 2, 3)) * random.uniform(0.9, 1.1, x.shape[1])))
-        norm._variance.set_value(coarse(x.var((0, 2, 3)) * random.uniform(1, 1.4, x.shape[1]) + 1e-3))
+        norm._variance.set_value(coarse(x.var((0, 2, 3)) * random.uniform(1.5, 2, x.shape[1]) + 0.02))
 
     hooks = [norm.register_forward_pre_hook(calibrate) for norm in norms]
     model.eval()

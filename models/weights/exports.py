@@ -57,6 +57,11 @@ def _theirs(path: Path, graph: Any, layout: ExportLayout | None) -> Model:
 
     said = layout or (None if "im_shape" in paddle else metadata.get("layout"))
     reading = layouts.recognise(graph, (width, height), paddle, said, "task" in metadata)
+    if reading.family == "damo-yolo" and reading.table != "scores, boxes":
+        raise ModelError(
+            "DAMO-YOLO's own NMS takes corners for centres and sizes, so it misplaces and loses objects: "
+            "export the model without --end2end"
+        )
     if (reading.table == "probabilities") != (task == "classify"):
         raise ModelError(f"its outputs are not those of its task, '{task}'")
     keypoints, values = metadata.get("kpt_shape", (0, 0)) if task == "pose" else (0, 0)

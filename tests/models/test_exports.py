@@ -23,14 +23,22 @@ ULTRALYTICS = {"task": "detect", "names": "{0: 'a', 1: 'b', 2: 'c'}"}
 def export(outputs, inputs=(), nms=False, metadata=None):
     """Its outputs have the input's least value added, so that the pixels that it is given show."""
     constants = {f"{name}.table": np.float32(table) for name, table in outputs.items()}
-    constants |= {"all boxes": BOXES, "all scores": BY_CLASS, "most": np.array([9]), "zero": np.float32(0)}
+    constants |= {
+        "all boxes": BOXES,
+        "all scores": BY_CLASS,
+        "most": np.array([9]),
+        "picture": np.array([0]),
+        "zero": np.float32(0),
+    }
     nodes = [helper.make_node("ReduceMin", ["image"], ["least"], keepdims=0)]
     if nms:
         nodes += [
             helper.make_node("Add", ["all scores", "least"], ["raised"]),
             helper.make_node("NonMaxSuppression", ["all boxes", "raised", "most"], ["kept"]),
-            helper.make_node("Cast", ["kept"], ["places"], to=1),
-            helper.make_node("ReduceMin", ["places"], ["first"], keepdims=0),
+            helper.make_node("Gather", ["kept", "picture"], ["column"], axis=1),
+            helper.make_node("Squeeze", ["column"], ["squeezed"]),  # as PaddleDetection's does
+            helper.make_node("Cast", ["squeezed" if inputs else "kept"], ["places"], to=1),
+            helper.make_node("ReduceMin", ["places"], ["first"], axes=[0] if inputs else [0, 1], keepdims=0),
         ]
     nodes.append(helper.make_node("Add", ["least", "first" if nms else "zero"], ["shift"]))
     nodes += [helper.make_node("Add", [f"{name}.table", "shift"], [name]) for name in outputs]
@@ -83,6 +91,13 @@ def test_ppyoloe_is_told_from_its_successor_by_the_settings_beside_it_and_gets_i
     model = open_model("export.onnx")
     assert (model.family, model.names) == ("ppyoloe", ("a", "b", "c"))
     assert found_by(model, 124)[0] == pytest.approx(10 + (124 / 255 - 0.485) / 0.229, abs=1e-4)
+
+
+def test_damo_yolos_faulty_nms_is_refused():
+    with pytest.raises(ModelError, match="without --end2end"):
+        open_model(
+            export(dict(zip(["num_dets", *"abc"], BATCHED, strict=True)), (), True), layout="damo-yolo"
+        )
 
 
 def test_an_unknown_task_is_refused_by_name():

@@ -28,10 +28,7 @@ def test_a_familys_loss_pulls_the_boxes_that_a_run_decodes_onto_the_object(name)
     recipe = Recipe(data="none", anchors="keep", model=str(makers.unpacked(name)[0]))
     start = starting_point(recipe, ["a", "b"], [])
     network, model, side = start.network.eval(), start.describe(Path(), ""), 48 if "v1" in name else 64
-    maps = [
-        raw.detach().requires_grad_()
-        for raw in network(torch.rand(1, 3, side, side, generator=torch.Generator().manual_seed(0)))
-    ]
+    maps = [torch.zeros_like(raw, requires_grad=True) for raw in network(torch.zeros(1, 3, side, side))]
     box = torch.tensor([[9.0, 12, 37, 42]])
     objects = Boxes(torch.tensor([0]), box, torch.tensor([[False, True]]))
     batch = Batch(torch.empty(0), objects, Boxes(*(part[:0] for part in objects)))
@@ -47,16 +44,18 @@ def test_a_familys_loss_pulls_the_boxes_that_a_run_decodes_onto_the_object(name)
     np.testing.assert_allclose(found.boxes[found.scores.argmax()], box[0], atol=1)
 
 
-def test_a_classifier_learns_from_a_folder_for_each_class_and_its_export_agrees():
+def test_a_classifier_learns_from_a_folder_for_each_class_and_its_export_agrees(monkeypatch):
+    monkeypatch.setattr(
+        "pipeline.training.api.allowed_cpus", lambda: 1
+    )  # threads only slow so small a network
     random = np.random.default_rng(0)
     for number in range(24):
         left, top = random.integers(0, 12, 2)
         blocks = [(number % 2, (left, top, left + 26, top + 18))]
         labelled.picture(f"set/{labelled.NAMES[number % 2]}/{number}.png", blocks, (40, 30))
     model = str(makers.unpacked("small-yolov8n-cls.pt")[0])
-    result = pipeline.train(
-        model=model, data="set", size=64, epochs=25, batch=10, learning_rate=0.01, freeze=0
-    )
+    data = {"path": "set", "weight": 30}
+    result = pipeline.train(model=model, data=data, size=64, epochs=1, batch=4, learning_rate=0.005, freeze=0)
     assert (result["accuracy"], result["ap"]) == (1, 1)
     export = open_model(str(pipeline.export(result["weights"])))
     assert export.names == ("blue", "red")
@@ -67,7 +66,8 @@ def test_a_classifier_learns_from_a_folder_for_each_class_and_its_export_agrees(
         pipeline.evaluate("best.onnx", data=labelled.yolo_folder("boxes"))
 
 
-def test_a_stretching_darknet_model_is_fine_tuned_in_true_proportions():
+def test_a_stretching_darknet_model_is_fine_tuned_in_true_proportions(monkeypatch):
+    monkeypatch.setattr("pipeline.training.api.allowed_cpus", lambda: 1)
     labelled.scattered_blocks("blocks", 8)
     weights = str(makers.unpacked("small-yolov4.weights")[0])
     result = pipeline.train(model=weights, data="blocks", size=96, epochs=1, batch=4)
