@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from pipeline import hosts, listing, logs
+from pipeline import doctor, hosts, listing, logs
 from pipeline.arguments import JsonOption, LogOption, SetOption, parsed_settings
 from pipeline.errors import PipelineError, RunError
 from pipeline.training import cli as training
@@ -197,6 +197,7 @@ def report(
         print(path)
 
 
+app.add_typer(doctor.app)
 app.add_typer(hosts.app)
 app.add_typer(listing.app)
 app.add_typer(training.app)

@@ -261,7 +261,8 @@ class Graph:
 
 
 def _all_asks(asks: Sequence[Asks]) -> Asks:
-    inputs = {(ask.input, ask.rate) for ask in asks if ask.input}
+    yuv = all(ask.input.yuv for ask in asks if ask.input)  # every engine takes colour
+    inputs = {(replace(ask.input, yuv=yuv), ask.rate) for ask in asks if ask.input}
     if len(inputs) > 1:
         raise ConfigError("the detectors below want different inputs: give each a 'preprocess' of its own")
     wanted, rate = inputs.pop() if inputs else (None, None)

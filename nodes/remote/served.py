@@ -108,7 +108,7 @@ class Served:
 
     def _packet(self, request: Detect) -> Packet:
         shapes = self._shapes.get(request.size) or [
-            (*view.shape[::-1], 3) for view in views(self._spec, request.size)
+            view.array_shape for view in views(self._spec, request.size)
         ]
         if [array.shape for array in request.arrays] != shapes:
             raise ValueError("its pixels are not the input that the model takes")

@@ -25,7 +25,7 @@ from nodes.decode.stage import Decode
 from nodes.detector import Detector
 from tests.models.test_exports import BOX, BOXES, BY_CLASS, export
 from tests.nodes.test_batches import JUNCTION, junction
-from tests.support import checkpoints, makers, road
+from tests.support import checkpoints, makers, road, workers
 
 NO_FOOTAGE = selection.Footage(None, lambda _: [])
 
@@ -283,3 +283,23 @@ def test_the_shipped_model_runs_without_torch_and_with_telemetry_off_from_the_st
         "True",
         "1",
     ]
+
+
+def test_a_remote_engine_that_converts_colour_is_sent_yuv(clip, model):
+    keys = workers.make_keys()
+    with workers.in_thread(model) as server:
+        options = {"engine": "onnxruntime", "tiles": [2, 1], "rate": 2, "place": server.address} | keys
+        config = road.config(clip, model, camera={"lines": {}}, **options)
+        config["stages"] = config["stages"][:4]
+        remote, local = (
+            [p.detections.boxes.tolist() for p in pipeline.Run(config, duration=2.1, settings=where)]
+            for where in ({}, {"detector.place": "thread"})
+        )
+    assert remote == local and any(local)
+
+
+def test_an_engine_that_converts_colour_shares_a_preprocess_with_one_that_does_not():
+    job = junction(size=64)
+    other = {"detector": {"name": "other", "from": "preprocess", "engine": "onnxruntime", "size": 64}}
+    job["stages"] += [other, {"nms": {"name": "thinned"}}]
+    assert pipeline.run(job, duration=0.1).complete
