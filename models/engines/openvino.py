@@ -65,6 +65,7 @@ def pin_inputs(graph: Any, size: Size) -> None:
                 bare = op.get_type_name() == "Squeeze" and op.get_input_size() == 1
                 if bare and op.input(0).get_partial_shape().rank == ov.Dimension(2):
                     op.output(0).replace(ov.opset13.reshape(op.input_value(0), [-1], False).output(0))
+            graph.validate_nodes_and_infer_types()
 
 
 def graph_of(model: Model, classes: Sequence[int]) -> Any:
