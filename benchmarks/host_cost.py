@@ -131,7 +131,9 @@ def main():
     parser.add_argument("--model", default="traffic-nano")
     parser.add_argument("--cameras", type=int, default=16)
     parser.add_argument("--seconds", type=float, default=30, help="of the clip")
-    parser.add_argument("--cores", type=int, nargs="+", help="a run on each number of them; 1 and all by default")
+    parser.add_argument(
+        "--cores", type=int, nargs="+", help="a run on each number of them; 1 and all by default"
+    )
     arguments, cores = parser.parse_args(), sorted(os.sched_getaffinity(0))
     print(machine())
     with tempfile.TemporaryDirectory() as folder:

@@ -11,6 +11,7 @@ import av
 import av.container
 import av.error
 
+from nodes.decode import losses
 from nodes.decode.decoder import Decoder
 from nodes.decode.hardware import Unfit
 from nodes.decode.media import Unauthorised, cause_of, video_of
@@ -21,6 +22,7 @@ from pipeline.stage import Reading, Tally
 
 FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 0.1, 3.0
 SAMPLE_EVERY_SECONDS = 0.15
+LOST = "packets were lost"
 
 log = logging.getLogger("pipeline")
 
@@ -28,6 +30,7 @@ log = logging.getLogger("pipeline")
 class Arrival(NamedTuple):
     packet: av.Packet
     at: float
+    spoilt: bool
 
 
 class Receiver(threading.Thread):
@@ -37,11 +40,16 @@ class Receiver(threading.Thread):
     """
 
     def __init__(
-        self, connect: Callable[[], av.container.InputContainer], timeout: float, threads: int, decoder: str
+        self,
+        connect: Callable[[], av.container.InputContainer],
+        timeout: float,
+        threads: int,
+        decoder: str,
+        lossy: bool,
     ) -> None:
         super().__init__(name="pipeline receiver", daemon=True)
-        self._connect, self._timeout, self._threads = connect, timeout, threads
-        self._decoder = decoder
+        self._connect, self._timeout, self._threads = connect, timeout, 1 if lossy else threads
+        self._decoder, self._lossy = decoder, lossy
         self.items: queue.SimpleQueue[Decoder | Arrival | Exception] = queue.SimpleQueue()
         self.coded = False  # the compressed video is wanted too
         self.newest_key = 0.0  # when the latest key frame arrived
@@ -77,7 +85,8 @@ class Receiver(threading.Thread):
                 )
             self.items.put(Decoder(stream, self._threads, self.coded, self._decoder))
             latest = time.monotonic()
-            for packet in container.demux():
+            packets = container.demux()
+            for packet, spoilt in losses.checked(packets) if self._lossy else ((p, False) for p in packets):
                 now = time.monotonic()
                 if self._stopped.is_set():
                     return
@@ -86,7 +95,7 @@ class Receiver(threading.Thread):
                     raise SourceError(cause_of(TimeoutError()))
                 if packet.size and packet.stream_index == stream.index:
                     latest = now
-                    self.items.put(Arrival(packet, now))
+                    self.items.put(Arrival(packet, now, spoilt))
                     self.newest_key = now if packet.is_keyframe else self.newest_key
 
 
@@ -127,18 +136,27 @@ class Live:
                         log.warning("camera '%s': %s; trying again", self._name, item)
                     decoder, lost, tally.outage = None, True, str(item)
                     yield from timeline.interrupt(str(item), since=began)
+                elif decoder is not None and item.spoilt:
+                    decoder.restart()
+                    tally.outage = tally.outage or LOST
+                    yield from timeline.interrupt(LOST, since=began)
                 elif decoder is not None:
                     if time.monotonic() - item.at > self._max_delay and receiver.newest_key > item.at:
                         # Even decoding is too slow. Only what precedes a key frame can go undecoded.
                         decoder.awaiting_key = True
-                    if decoder.awaiting_key and not item.packet.is_keyframe and timeline.frame and not lost:
+                    if (
+                        decoder.awaiting_key
+                        and not item.packet.is_keyframe
+                        and timeline.frame
+                        and not tally.outage
+                    ):
                         tally.dropped += 1
                         timeline.frame += 1
                     for picture, stamp in decoder.decode(item.packet):
                         if lost:
                             log.warning("camera '%s' is connected", self._name)
                             tally.reconnects += timeline.frame > 0
-                            lost, tally.outage = False, ""
+                        lost, tally.outage = False, ""
                         yield from timeline.add(picture, stamp, item.at, coded=decoder.coded(stamp))
                 yield None
         finally:

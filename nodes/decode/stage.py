@@ -126,9 +126,11 @@ class Decode(Source):
         if not self.context.feed.live:
             return self._recording()
         connect = functools.partial(open_media, self.camera.source, self._timeout(), self.transport)
+        scheme = self.camera.source.lower().partition("://")[0]
+        lossy = scheme in ("udp", "rtp") or (scheme == "rtsp" and self.transport == "udp")
         # Each further decoding thread holds a live frame back, so use few.
         receiver = functools.partial(
-            Receiver, connect, self._timeout(), min(self._threads(), 2), self.decoder
+            Receiver, connect, self._timeout(), min(self._threads(), 2), self.decoder, lossy
         )
         return Live(self.camera.name, receiver, self._timeout(), self.context.feed.max_delay)
 

@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import itertools
 import json
 import os
 import signal
@@ -96,6 +97,57 @@ def test_a_camera_down_at_the_start_is_waited_for_and_may_come_back_in_another_c
     spans = query("SELECT since, until FROM observed ORDER BY since")
     assert (len(gaps), len(spans), gaps[0][0]) == (3, 2, 0)
     assert np.ravel(gaps)[1:-1] == pytest.approx(np.ravel(spans), abs=0.1)  # they cover the whole run
+
+
+@pytest.mark.parametrize(("scheme", "muxer"), [("rtp", "rtp_mpegts"), ("udp", "mpegts")])
+def test_what_follows_a_lost_packet_is_a_gap_and_no_smear_is_analysed(scheme, muxer):
+    port, stopped, frames = free_port(), threading.Event(), []
+
+    def shade(frame):
+        return 40 + frame % 40 * 4
+
+    class Wire:
+        """Loses all of one frame in each 2 s, once the viewer has had some."""
+
+        def write(self, datagram):
+            if not (len(frames) > 5 and self.frame % 50 == 17):
+                sender.sendto(datagram, ("127.0.0.1", port))
+            return len(datagram)
+
+    def send():
+        wire = Wire()
+        with av.open(
+            wire, "w", muxer, options={"flush_packets": "1", "packetsize": "1328"}, buffer_size=1328
+        ) as out:
+            video = out.add_stream(
+                "libx264", 25, {"g": "10", "tune": "zerolatency", "crf": "8"}, width=64, height=48
+            )
+            for wire.frame in itertools.takewhile(lambda _: not stopped.wait(0.04), itertools.count()):
+                noise = np.random.default_rng(wire.frame).integers(0, 40, (48, 64, 3), np.uint8)
+                noise[:16] = 0
+                out.mux(video.encode(av.VideoFrame.from_ndarray(noise + shade(wire.frame), "rgb24")))
+
+    run = pipeline.Run(
+        {"cameras": {"road": {"source": f"{scheme}://127.0.0.1:{port}"}}, "stages": ["decode"]}, duration=60
+    )
+    with socket.socket(type=socket.SOCK_DGRAM) as sender:
+        camera = threading.Thread(target=send)
+        camera.start()
+        try:
+            for packet in run:
+                frames += [packet] * (not packet.closing)
+                if [gap["cause"] for gap in run.summary.cameras["road"].gaps].count("packets were lost") > 1:
+                    break
+        finally:
+            stopped.set()
+            camera.join()
+    lost = [gap for gap in run.summary.cameras["road"].gaps if gap["cause"] == "packets were lost"]
+    assert len(lost) > 1
+    for before, after in itertools.pairwise(frames):
+        if after.epoch == before.epoch:
+            assert after.seconds - before.seconds == pytest.approx(0.04)
+            step = int(after.picture.rgb()[4, 32, 1]) - int(before.picture.rgb()[4, 32, 1])
+            assert 1 < step % 160 < 7
 
 
 def test_a_password_with_a_colon_works_as_typed():
