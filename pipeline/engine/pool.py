@@ -4,6 +4,7 @@ Each stage that makes pixels has a shelf for each camera, with one slot for each
 A slot is written again only after its credit has come back, so no reader ever loses a frame.
 """
 
+import functools
 import math
 import mmap
 import os
@@ -15,6 +16,8 @@ import numpy as np
 
 from pipeline.errors import PipelineError
 from pipeline.picture import Pixels
+
+MOST_VIEWS = 4096  # of slots in shared memory, that a process keeps ready
 
 
 class Handle(msgspec.Struct, array_like=True):
@@ -33,6 +36,8 @@ class Pool:
         self._maps: dict[str, np.ndarray] = {}
         self._regions: dict[str, tuple[int, int]] = {}  # start and bytes a slot, for the shelves written here
         self._decode = msgspec.msgpack.Decoder(Handle).decode
+        # A slot's handle is the same from frame to frame, and each stage that a packet passes asks for it.
+        self._shared = functools.lru_cache(MOST_VIEWS)(self._mapped)
 
     def put(self, pixels: Pixels, shelf: str, sequence: int, shared: bool) -> Pixels:
         slot = sequence % self._slots
@@ -47,19 +52,18 @@ class Pool:
             start, room = start + room * self._slots, max(needed, room * 3 // 2)
             self._reserve(shelf, start, room * self._slots)
             self._regions[shelf] = start, room
-        handle = Handle(shelf, start + slot * room, [array.shape for array in pixels.arrays])
-        for view, array in zip(self._views(handle), pixels.arrays, strict=True):
+        packed = msgspec.msgpack.encode(
+            Handle(shelf, start + slot * room, [array.shape for array in pixels.arrays])
+        )
+        for view, array in zip(self._shared(packed, True).arrays, pixels.arrays, strict=True):
             view[...] = array
-        return Pixels(pixels.arrays, msgspec.msgpack.encode(handle))
+        return Pixels(pixels.arrays, packed)
 
     def get(self, packed: bytes) -> Pixels:
         handle = self._decode(packed)
         if handle.shapes is None:
             return Pixels(self._held[handle.shelf, handle.place], packed)
-        views = self._views(handle)
-        for view in views:
-            view.flags.writeable = False
-        return Pixels(views, packed, borrowed=True)
+        return self._shared(packed, False)
 
     def release(self, prefix: str = "") -> None:
         """Give up the shelves whose names begin so."""
@@ -68,6 +72,7 @@ class Pool:
         for shelf in [shelf for shelf in (*self._maps, *self._regions) if shelf.startswith(prefix)]:
             self._maps.pop(shelf, None)
             self._regions.pop(shelf, None)
+        self._shared.cache_clear()
         for path in self._folder.glob(f"{prefix}*.pixels") if self._folder else ():
             path.unlink(missing_ok=True)
 
@@ -90,7 +95,8 @@ class Pool:
                 "enlarge it (in Docker, with --shm-size), or place every stage in a thread"
             ) from None
 
-    def _views(self, handle: Handle) -> list[np.ndarray]:
+    def _mapped(self, packed: bytes, writeable: bool) -> Pixels:
+        handle = self._decode(packed)
         assert handle.shapes is not None
         memory = self._maps.get(handle.shelf)
         if memory is None or handle.place + sum(map(math.prod, handle.shapes)) > len(memory):
@@ -99,5 +105,6 @@ class Pool:
         views, offset = [], handle.place
         for shape in handle.shapes:
             views.append(np.ndarray(shape, np.uint8, memory, offset))
+            views[-1].flags.writeable = writeable
             offset += views[-1].size
-        return views
+        return Pixels(tuple(views), packed, borrowed=True)
