@@ -14,6 +14,7 @@ import tempfile
 from pathlib import Path
 
 import av
+import cv2
 import numpy as np
 import torch
 from msgspec.structs import replace
@@ -84,6 +85,9 @@ def input_error(model, frame, prepared):
     """In grey levels, with both inputs at the size of theirs."""
     own, size = model.preprocessing, prepared.shape[:0:-1]
     spec = model.input_spec()
+    if own.fit == "edges":  # YOLOS's graph does the last step, to whole patches
+        scaled = cv2.resize(Letterbox(spec, (1280, 720)).fill(planes_of(frame), "bt601", True), size)
+        return np.abs(scaled - (prepared.transpose(1, 2, 0) * own.std + own.mean) / own.scale).mean()
     spec = replace(spec, bounds=size, fixed=True) if Letterbox(spec, (1280, 720)).shape != size else spec
     ours = Letterbox(spec, (1280, 720)).fill(planes_of(frame), "bt601", True)
     return np.abs(ours - (prepared.transpose(1, 2, 0) * own.std + own.mean) / own.scale).mean()

@@ -437,7 +437,10 @@ def transformers():
         "image_size": [800, 1333],
     }
     config = YolosConfig(**sizes, num_labels=91, use_mid_position_embeddings=False, initializer_range=0.05)
-    AutoModelForObjectDetection.from_config(config).save_pretrained(folder / "yolos-tiny")
+    yolos = AutoModelForObjectDetection.from_config(config)
+    for values in yolos.vit.embeddings.parameters(recurse=False):  # they start as zeros
+        values.normal_()
+    yolos.save_pretrained(folder / "yolos-tiny")
     YolosImageProcessor(size={"shortest_edge": 512, "longest_edge": 1333}).save_pretrained(
         folder / "yolos-tiny"
     )

@@ -21,7 +21,12 @@ def configured(path, size=None, **changes):
     config = workspace.load_config(str(checkout / "configs" / path))
     workspace.merge_config({"norm_type": "bn", "use_gpu": False} | changes)
     if path.startswith("ppyolo/"):  # paddle2onnx has no Matrix NMS
-        config.BBoxPostProcess["nms"] = {"name": "MultiClassNMS", "score_threshold": 0.01, "keep_top_k": 100}
+        config.BBoxPostProcess["nms"] = {
+            "name": "MultiClassNMS",
+            "score_threshold": 0.01,
+            "keep_top_k": 100,
+            "nms_top_k": 1000,
+        }
     if size:
         config.eval_size = list(size)
         config.TestReader["inputs_def"]["image_shape"] = [3, *size]
@@ -93,7 +98,7 @@ CASES = {
     "small-ppyoloe-plus": (PLUS.format("s"), {"width_mult": 0.0625, "num_classes": 3}),
     "small-ppyoloe": (FIRST.format("l"), {"width_mult": 0.0625, "num_classes": 3}),
     "ppyoloe-plus-s-nms": (PLUS.format("s"), {}),
-    "ppyoloe-s-plain": (FIRST.format("s"), {"export": {"nms": False}}),
+    "ppyoloe-s-plain": (FIRST.format("s"), {"exclude_nms": True}),
     "ppyolo-r18-nms": ("ppyolo/ppyolo_r18vd_coco.yml", {}),
     "timed": ("ppyolo/ppyolo_r18vd_coco.yml", {}),
     "ppyolov2-nms": ("ppyolo/ppyolov2_r50vd_dcn_365e_coco.yml", {}),

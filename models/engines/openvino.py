@@ -63,7 +63,7 @@ def pin_inputs(graph: Any, size: Size) -> None:
             # Its NMS squeezes columns of any length without naming the axis, which OpenVINO cannot compile.
             for op in graph.get_ops():
                 bare = op.get_type_name() == "Squeeze" and op.get_input_size() == 1
-                if bare and op.input(0).get_partial_shape().rank == ov.Dimension(2):
+                if bare and op.input(0).get_partial_shape().rank.get_min_length() > 1:
                     op.output(0).replace(ov.opset13.reshape(op.input_value(0), [-1], False).output(0))
             graph.validate_nodes_and_infer_types()
 

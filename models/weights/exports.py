@@ -62,6 +62,8 @@ def _theirs(path: Path, graph: Any, layout: ExportLayout | None) -> Model:
             "DAMO-YOLO's own NMS takes corners for centres and sizes, so it misplaces and loses objects: "
             "export the model without --end2end"
         )
+    if layouts.keeps_nothing(graph):
+        raise ModelError("its NMS may keep no boxes at all: export it with an nms_top_k such as 1000")
     if (reading.table == "probabilities") != (task == "classify"):
         raise ModelError(f"its outputs are not those of its task, '{task}'")
     keypoints, values = metadata.get("kpt_shape", (0, 0)) if task == "pose" else (0, 0)

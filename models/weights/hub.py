@@ -76,19 +76,23 @@ def _convert(source: str, path: Path) -> None:
             self.network = network
 
         def forward(self, given: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-            found = self.network(pixel_values=given)
+            taken = given
+            if config.model_type == "yolos":  # its processor shrinks each side to whole patches
+                sides = [side // config.patch_size * config.patch_size for side in given.shape[2:]]
+                taken = torch.nn.functional.interpolate(given, sides, mode="bilinear")
+            found = self.network(pixel_values=taken)
             scores = (
                 found.logits.softmax(2)[..., :-1] if config.model_type in SOFTMAX else found.logits.sigmoid()
             )
             x, y, width, height = found.pred_boxes.unbind(2)
             across, down = given.shape[3], given.shape[2]
-            sides = (
+            corners = (
                 (x - width / 2) * across,
                 (y - height / 2) * down,
                 (x + width / 2) * across,
                 (y + height / 2) * down,
             )
-            return torch.stack(sides, 2), scores
+            return torch.stack(corners, 2), scores
 
     fixed = pixels.fit == "stretch"
     with warnings.catch_warnings():

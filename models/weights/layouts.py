@@ -102,6 +102,20 @@ def _choose(graph: Any, readings: dict[str, Reading]) -> str | None:
     return None
 
 
+def keeps_nothing(graph: Any) -> bool:
+    """Paddle's -1 for no limit goes into ONNX as it is, where it means none."""
+    limits = (op.input_value(2) for op in graph.get_ops() if op.get_type_name() == "NonMaxSuppression")
+    known = (_constant(limit.get_node()) for limit in limits)
+    return any(limit is not None and limit < 1 for limit in known)
+
+
+def _constant(op: Any) -> int | None:
+    """Looking through changes of shape and type."""
+    while op.get_type_name() in ("Reshape", "Squeeze", "Convert"):
+        op = op.input_value(0).get_node()
+    return int(op.get_data().min()) if op.get_type_name() == "Constant" else None
+
+
 def _classes_at_nms(graph: Any) -> int:
     """From the scores that go into NMS, or into the choice of each box's best class before it."""
     for kind, port, axis in (("NonMaxSuppression", 1, 1), ("TopK", 0, -1)):

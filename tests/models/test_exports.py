@@ -113,6 +113,8 @@ def test_a_hugging_face_detector_gives_what_transformers_gives_at_any_size():
     sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
     config = transformers.YolosConfig(**sizes, image_size=[64, 64], num_labels=3, initializer_range=0.3)
     network = transformers.YolosForObjectDetection(config).eval()
+    for values in network.vit.embeddings.parameters(recurse=False):
+        values.data.normal_()
     network.save_pretrained("yolos")
     Path("yolos/preprocessor_config.json").write_text('{"size": {"shortest_edge": 48, "longest_edge": 99}}')
     model = open_model("yolos")
