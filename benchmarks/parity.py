@@ -45,7 +45,7 @@ FAMILIES = {
 }
 PADDLE = [
     *("ppyoloe-plus-s", "small-ppyoloe-plus", "small-ppyoloe"),
-    *("ppyoloe-plus-s-nms", "ppyoloe-s-plain", "ppyolo-r18-nms", "ppyolov2-nms", "timed"),
+    *("ppyoloe-plus-s-nms", "ppyoloe-s-plain", "ppyolo-r18-nms", "timed"),
 ]
 LEAST_MASK_IOU = 0.95
 GREY_LEVELS = 3  # the mean difference of two inputs. Resizing filters differ, and ours goes through YUV

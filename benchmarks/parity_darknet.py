@@ -68,7 +68,7 @@ def write_cases(who, checkout, folder, frame, picture):
         for key, value in sides.items():
             text = re.sub(rf"(?m)^{key} *=.*", f"{key}={value}", text)
         if name == "yolo9000":
-            shutil.copy(checkout / "cfg/9k.tree", folder)
+            shutil.copy(checkout.parent / "darknet/data/9k.tree", folder)  # AlexeyAB's copy is damaged
             text = re.sub(r"(?m)^map *=.*", "", text.replace("data/9k.tree", "9k.tree"))
         config.write_text(text)
         net = cfg.parse(text)[0]

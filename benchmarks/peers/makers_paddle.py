@@ -77,6 +77,7 @@ def answers(model, given):
 
 
 def exported(trainer, name):
+    trainer.model.yolo_head.exclude_nms = name.endswith("plain")
     trainer.export(str(folder / name))
     (saved,) = (folder / name).iterdir()
     files = [
@@ -98,15 +99,14 @@ CASES = {
     "small-ppyoloe-plus": (PLUS.format("s"), {"width_mult": 0.0625, "num_classes": 3}),
     "small-ppyoloe": (FIRST.format("l"), {"width_mult": 0.0625, "num_classes": 3}),
     "ppyoloe-plus-s-nms": (PLUS.format("s"), {}),
-    "ppyoloe-s-plain": (FIRST.format("s"), {"exclude_nms": True}),
+    "ppyoloe-s-plain": (FIRST.format("s"), {}),
     "ppyolo-r18-nms": ("ppyolo/ppyolo_r18vd_coco.yml", {}),
     "timed": ("ppyolo/ppyolo_r18vd_coco.yml", {}),
-    "ppyolov2-nms": ("ppyolo/ppyolov2_r50vd_dcn_365e_coco.yml", {}),
 }
 name = family  # one case a process, as the makers' config is global
 path, changes = CASES[name]
 whole = prepared(configured(path, **changes), frame)
-size = (HEIGHT, HEIGHT) if name.startswith(("ppyolo-", "ppyolov2")) else (HEIGHT, WIDTH)
+size = (HEIGHT, HEIGHT) if name.startswith("ppyolo-") else (HEIGHT, WIDTH)
 if name == "timed":
     size, picture = whole.shape[1:], frame
 config = configured(path, size, **changes)

@@ -82,7 +82,8 @@ class RepConv(Conv):
         weight, bias = self.conv.weight, self.conv.bias
         assert bias is not None
         for branch in self.branches:
-            *point, norm = branch.children()
+            parts: list[Any] = [*branch.children()]
+            *point, norm = parts
             kernel = point[0].weight if point else torch.eye(len(bias), device=bias.device)[..., None, None]
             centre, shift = nn.utils.fuse_conv_bn_weights(
                 kernel, None, norm.running_mean, norm.running_var, norm.eps, norm.weight, norm.bias

@@ -8,7 +8,7 @@ from models.networks.yolov5 import ANCHORS as V3_ANCHORS
 from models.networks.yolov7 import ANCHORS as V4_ANCHORS
 
 V2_ANCHORS = (0.57273, 0.677385, 1.87446, 2.06253, 3.33843, 5.47434, 7.88282, 3.52778, 9.77052, 9.16828)
-TINY_ANCHORS = ((10, 14), (23, 27), (37, 58), (81, 82), (135, 169), (344, 319))
+TINY_ANCHORS: Sequence[tuple[int, int]] = ((10, 14), (23, 27), (37, 58), (81, 82), (135, 169), (344, 319))
 
 
 class Sheet:

@@ -39,8 +39,9 @@ def cut(items: Sequence[Item]) -> list[Item]:
             around = whole.boxes[row] + JITTER * np.concatenate([-sides[row], sides[row]])
             left, top, right, bottom = around.round().clip(0, whole.size * 2).astype(int).tolist()
             box = whole.boxes[[row]] - (left, top, left, top)
-            own = (array[[row]] for array in (whole.classes, whole.crowd, whole.areas))
-            crop = Crop(whole.image, (right - left, bottom - top), box, *own, whole.as_stored, (left, top))
+            classes, crowd, areas = (array[[row]] for array in (whole.classes, whole.crowd, whole.areas))
+            size = right - left, bottom - top
+            crop = Crop(whole.image, size, box, classes, crowd, areas, whole.as_stored, (left, top))
             crops.append(item._replace(example=crop))
     return crops
 

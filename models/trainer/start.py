@@ -70,7 +70,7 @@ def _as_trained(network: Network) -> Preprocessing:
     if network.task == "classify":
         return replace(own, fit="stretch")
     fit = "whole" if network.family in ("yolov1", "yolov2") else "letterbox"
-    return replace(own, fit=fit, filter="linear", pad=CENTRED_RGB.pad)  # type: ignore[arg-type]
+    return replace(own, fit=fit, filter="linear", pad=CENTRED_RGB.pad)
 
 
 def _sizes(item: Item, size: int) -> np.ndarray:

@@ -45,7 +45,7 @@ def load(path: Path) -> Checkpoint:
     with path.open("rb") as file:
         file.seek(start)
         for tensor in stored(net):
-            file.readinto(tensor.detach().numpy())
+            file.readinto(tensor.detach().numpy().data)
     return _checkpoint(net, files, _preprocessing(net, version))
 
 

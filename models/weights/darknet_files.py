@@ -53,8 +53,7 @@ def text(path: Path) -> str:
 
 
 def lines(path: Path) -> list[str]:
-    # The released tree of YOLO9000 ends in zero bytes.
-    return [line.strip() for line in text(path).replace("\0", "").splitlines() if line.strip()]
+    return [line.strip() for line in text(path).splitlines() if line.strip()]
 
 
 def sections(config: Path) -> list[Section]:

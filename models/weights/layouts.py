@@ -70,7 +70,7 @@ def _readings(graph: Any, size: Size, paddle: set[str], ultralytics: bool) -> di
         return {}
     if ultralytics and any(op.get_type_name() in ("TopK", "NonMaxSuppression") for op in graph.get_ops()):
         return each("box score class", 0, "yolov8")
-    return _tables(*first[1:], size)
+    return _tables(first[1], first[2], size)
 
 
 def _tables(rows: int, columns: int, size: Size) -> dict[str, Reading]:

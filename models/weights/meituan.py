@@ -39,7 +39,8 @@ def network_from(whole: Record) -> Network:
     fusions = [
         yolov6.Fusion(
             _module(reduce),
-            *_modules(fusion, "upsample", "cv1"),
+            _module(part(fusion, "upsample")),
+            _module(part(fusion, "cv1")),
             series(*_modules(fusion, "cv2", "downsample")),
             series(*_modules(fusion, "cv3"), _module(merge)),
         )
