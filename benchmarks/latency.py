@@ -1,7 +1,8 @@
 """From a camera's sending of the frame that confirms an event, to an MQTT subscriber's having the event.
 
 The cameras play the motorway clip, encoded as cameras do, without B-frames. The time includes the RTSP server's
-and the broker's.
+and the broker's, and the 40 ms for which FFmpeg holds a frame until the next begins. "Steady" leaves out the frames
+that waited while the camera was connected to, and the last, which has no next.
 """
 
 import argparse
@@ -22,6 +23,7 @@ from tests.support.broker import Broker, Subscriber
 from tests.support.rtsp import Server
 
 CLIP, FPS = "motorway-two-way_720p", 25
+CONNECTING_SECONDS = 2
 
 
 def as_from_a_camera(path, loops):
@@ -51,8 +53,8 @@ def as_from_a_camera(path, loops):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cameras", type=int, default=3)
-    parser.add_argument("--loops", type=int, default=4, help="of the 30 s clip")
-    parser.add_argument("--size", type=int, default=640, help="the detector's; it and --cameras set the load")
+    parser.add_argument("--loops", type=int, default=3, help="of the 30 s clip")
+    parser.add_argument("--size", type=int, default=480, help="the detector's; it and --cameras set the load")
     options = parser.parse_args()
     heard, confirmed = {}, {}
 
@@ -91,15 +93,18 @@ def main():
             for event in () if packet.closing else packet.events:
                 sent = servers[packet.camera].sent[round(packet.seconds * FPS)]
                 confirmed[packet.camera, event["type"], event["seconds"], event.get("track")] = sent
-    took = 1000 * np.array([heard[key] - sent for key, sent in confirmed.items()])
     print(machine())
     for name, camera in run.summary.cameras.items():
         counted = sum(count.count for count in camera.counts)
         print(f"{name}: {camera.frames} of {len(servers[name].sent)} frames, {counted} counted")
-    figures = "median {:.0f} ms, 99th percentile {:.0f}, worst {:.0f}".format(
-        *np.percentile(took, [50, 99, 100])
-    )
-    print(f"At {load[0]:.0f}% of all CPUs, {len(took)} events: {figures}")
+    began, ended = max(s.sent[0] for s in servers.values()), min(s.sent[-1] for s in servers.values())
+    stretches = {"all": (0, np.inf), "steady": (began + CONNECTING_SECONDS, ended - 0.5 / FPS)}
+    for name, (since, until) in stretches.items():
+        took = [1000 * (heard[key] - sent) for key, sent in confirmed.items() if since < sent < until]
+        figures = "median {:.0f} ms, 99th percentile {:.0f}, worst {:.0f}".format(
+            *np.percentile(took, [50, 99, 100])
+        )
+        print(f"At {load[0]:.0f}% of all CPUs, {name}, {len(took)} events: {figures}")
 
 
 if __name__ == "__main__":
