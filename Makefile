@@ -11,7 +11,7 @@ demo: $(VENV)/.base
 	$(VENV)/bin/pipeline report results/demo --interval 10
 
 test: $(VENV)/.dev
-	$(VENV)/bin/python -m pytest --numprocesses 3 --dist loadfile
+	$(VENV)/bin/python -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 lint: $(VENV)/.dev
 	$(VENV)/bin/ruff check .

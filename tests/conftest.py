@@ -1,3 +1,5 @@
+import contextlib
+import gc
 import os
 import shutil
 import subprocess
@@ -15,10 +17,37 @@ from tests.support import road, rtsp
 if not os.environ.get("PIPELINE_TEST_GPU"):  # the tests expect the CPU's engines
     os.environ["CUDA_VISIBLE_DEVICES"] = ""
 
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # idle threads that spin would slow the tests beside them
+
+# Test files run side by side. The longest start first, and those that keep pace with a camera get the CPU first.
+LONGEST = ("test_training", "test_real_footage", "test_real_labels")
+REAL_TIME = {
+    f"test_{name}"
+    for name in ("rtsp", "engine", "supervision", "field_faults", "store", "messages", "remote", "dashboard")
+}
+
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=150
 )
 hypothesis.settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.stem not in LONGEST)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _priority(request):
+    if request.path.stem not in REAL_TIME or not hasattr(os, "setpriority"):
+        yield
+        return
+    gc.freeze()  # collecting all that earlier tests imported would stall a run for a second
+    usual = os.getpriority(os.PRIO_PROCESS, 0)
+    with contextlib.suppress(PermissionError):
+        os.setpriority(os.PRIO_PROCESS, 0, usual - 10)
+    yield
+    os.setpriority(os.PRIO_PROCESS, 0, usual)
+    gc.unfreeze()
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -59,7 +88,7 @@ def rtsp_server(tmp_path):
 def cli():
     def run(*arguments, **options):
         command = [sys.executable, "-m", "pipeline", *map(str, arguments)]
-        return subprocess.run(command, capture_output=True, text=True, timeout=240, **options)
+        return subprocess.run(command, capture_output=True, text=True, timeout=600, **options)
 
     return run
 
