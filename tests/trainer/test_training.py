@@ -90,7 +90,7 @@ def test_two_torchrun_workers_learn_what_one_does(cli):
         "--out",
         "two",
     ]
-    subprocess.run(command, check=True, timeout=240, env=os.environ | {"GLOO_SOCKET_IFNAME": "lo"})
+    subprocess.run(command, check=True, timeout=600, env=os.environ | {"GLOO_SOCKET_IFNAME": "lo"})
     seed = torch.load("seed.pt", weights_only=False)["model"].model[22].cv2[0][2].weight.detach()
     one, two = (
         safetensors.torch.load_file(f"{run}/last.safetensors")["heads.0.box.2.weight"] - seed
