@@ -1,5 +1,4 @@
 import re
-import threading
 import time
 from pathlib import Path
 
@@ -7,6 +6,7 @@ import pytest
 import yaml
 
 import pipeline
+from pipeline.stage import Concurrency
 from tests.support import road
 from tests.support.rtsp import wait_for
 
@@ -49,12 +49,12 @@ def test_counting_resumes_after_the_server_is_killed_and_the_gap_is_reported(rts
 
 
 def test_with_a_slow_model_delay_stays_bounded_and_drops_are_counted(rtsp_server, clip):
-    one_at_a_time = threading.Lock()
-
     class SlowModel(pipeline.SharedStage):
+        def concurrency(self):
+            return Concurrency(1)
+
         def process(self, packet):
-            with one_at_a_time:
-                time.sleep(0.15)
+            time.sleep(0.15)
             return packet
 
     with rtsp_server() as server:

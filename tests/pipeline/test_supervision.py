@@ -18,6 +18,7 @@ import yaml
 import pipeline
 from pipeline.engine import setbacks
 from pipeline.engine.transport import Inbox
+from pipeline.stage import Concurrency
 from tests.support.dummies import cameras, dummy
 from tests.support.rtsp import wait_for
 
@@ -226,12 +227,12 @@ def test_a_run_stops_cleanly_while_a_process_is_dead(dead, monkeypatch):
 
 
 def test_cameras_share_an_overloaded_model_equally_whatever_their_rates():
-    one_at_a_time = threading.Lock()
-
     class Model(pipeline.SharedStage):
+        def concurrency(self):
+            return Concurrency(1)
+
         def process(self, packet):
-            with one_at_a_time:
-                time.sleep(0.02)
+            time.sleep(0.02)
             return packet
 
     sources = [
