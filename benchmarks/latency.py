@@ -2,7 +2,8 @@
 
 The cameras play the motorway clip, encoded as cameras do, without B-frames. The time includes the RTSP server's
 and the broker's, and the 40 ms for which FFmpeg holds a frame until the next begins. "Steady" leaves out the frames
-that waited while the camera was connected to, and the last, which has no next.
+that waited while the camera was connected to, and the last, which has no next. It is also given from the
+arrival, when FFmpeg hands us the whole frame.
 """
 
 import argparse
@@ -54,7 +55,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cameras", type=int, default=3)
     parser.add_argument("--loops", type=int, default=3, help="of the 30 s clip")
-    parser.add_argument("--size", type=int, default=480, help="the detector's; it and --cameras set the load")
+    parser.add_argument("--size", type=int, default=448, help="the detector's; it and --cameras set the load")
     options = parser.parse_args()
     heard, confirmed = {}, {}
 
@@ -77,7 +78,13 @@ def main():
         job["stages"] += ["store", {"mqtt": {"url": broker.url}}]
         run = pipeline.Run(job, out=folder)
         cameras = [server.play(clip) for server in servers.values()]
-        load = []
+        load, arrivals, enter = [], {}, run.ledger.enter
+
+        def note_arrival(parcel):
+            arrivals[parcel.packet.camera, parcel.packet.frame] = parcel.arrived
+            enter(parcel)
+
+        run.ledger.enter = note_arrival
 
         def attend():
             while not all(server.sent for server in servers.values()):
@@ -92,19 +99,24 @@ def main():
         for packet in run:
             for event in () if packet.closing else packet.events:
                 sent = servers[packet.camera].sent[round(packet.seconds * FPS)]
-                confirmed[packet.camera, event["type"], event["seconds"], event.get("track")] = sent
+                confirmed[packet.camera, event["type"], event["seconds"], event.get("track")] = (
+                    sent,
+                    arrivals[packet.camera, packet.frame],
+                )
     print(machine())
     for name, camera in run.summary.cameras.items():
         counted = sum(count.count for count in camera.counts)
         print(f"{name}: {camera.frames} of {len(servers[name].sent)} frames, {counted} counted")
     began, ended = max(s.sent[0] for s in servers.values()), min(s.sent[-1] for s in servers.values())
     stretches = {"all": (0, np.inf), "steady": (began + CONNECTING_SECONDS, ended - 0.5 / FPS)}
-    for name, (since, until) in stretches.items():
-        took = [1000 * (heard[key] - sent) for key, sent in confirmed.items() if since < sent < until]
+    for (name, (since, until)), (start, word) in itertools.product(
+        stretches.items(), enumerate(["sending", "arrival"])
+    ):
+        took = [1000 * (heard[key] - at[start]) for key, at in confirmed.items() if since < at[0] < until]
         figures = "median {:.0f} ms, 99th percentile {:.0f}, worst {:.0f}".format(
             *np.percentile(took, [50, 99, 100])
         )
-        print(f"At {load[0]:.0f}% of all CPUs, {name}, {len(took)} events: {figures}")
+        print(f"At {load[0]:.0f}% of all CPUs, {name}, from {word}, {len(took)} events: {figures}")
 
 
 if __name__ == "__main__":
