@@ -10,16 +10,15 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
+from msgspec.structs import replace
 
-from models.model import TILE_OVERLAP, InputSpec, Size
+from models.model import TILE_OVERLAP, InputSpec, Region, Size
 
 # The weights of red and blue in luma.
 MATRICES = {"bt601": (0.299, 0.114), "bt709": (0.2126, 0.0722), "bt2020": (0.2627, 0.0593)}
 ENCODINGS = [(matrix, full_range) for matrix in MATRICES for full_range in (False, True)]
 FILTERS = {"linear": cv2.INTER_LINEAR, "cubic": cv2.INTER_CUBIC, "area": cv2.INTER_AREA}
 SEAM = 0.01  # a box within this share of a tile's side from its edge is cut by it
-
-Region = tuple[int, int, int, int]  # left, top, right, bottom
 
 
 @functools.cache
@@ -140,9 +139,9 @@ class Letterbox:
         moved = (points[..., :2] - self._offset[:2]) * self._gain[:2] + self._origin[:2]
         return np.concatenate([moved, points[..., 2:]], -1)
 
-    def uncut(self, boxes: np.ndarray) -> np.ndarray:
-        """Which restored boxes keep clear of the edges that the region has, and the picture has not."""
-        inner = np.not_equal(self._region, (0, 0, *self._picture))
+    def uncut(self, boxes: np.ndarray, whole: "Letterbox") -> np.ndarray:
+        """Which restored boxes keep clear of the edges that this tile has, and the `whole` has not."""
+        inner = np.not_equal(self._region, whole._region)
         return ~((np.abs(boxes - self._region) <= SEAM * self._limit) & inner).any(axis=1)
 
     def _cut(self, plane: np.ndarray) -> np.ndarray:
@@ -150,13 +149,39 @@ class Letterbox:
         return plane[int(top) : math.ceil(bottom), int(left) : math.ceil(right)]
 
 
-def views(spec: InputSpec, picture: Size) -> list[Letterbox]:
-    """The whole picture, and then any tiles, row by row."""
+def views(spec: InputSpec, picture: Size, region: Region | None = None) -> list[Letterbox]:
+    """The whole picture or its `region`, and then any tiles of that, row by row."""
+    left, top, right, bottom = region or (0, 0, *picture)
+    shaped = spec
+    if region and _follows_shape(spec):
+        gains = np.divide(spec.scaled(picture), picture)
+        width, height = (gains * (right - left, bottom - top)).round().astype(int).clip(1).tolist()
+        shaped = replace(spec, bounds=(width, height))
+    whole = Letterbox(shaped, picture, region)
     if spec.tiles == (1, 1):
-        return [Letterbox(spec, picture)]
-    columns, rows = map(_spans, picture, spec.tiles)
-    tiles = [(left, top, right, bottom) for top, bottom in rows for left, right in columns]
-    return [Letterbox(spec, picture, region) for region in (None, *tiles)]
+        return [whole]
+    columns, rows = map(_spans, (right - left, bottom - top), spec.tiles)
+    tiles = [(left + a, top + b, left + c, top + d) for b, d in rows for a, c in columns]
+    return [whole, *(Letterbox(spec, picture, tile) for tile in tiles)]
+
+
+def widened(spec: InputSpec, picture: Size, region: Region) -> Region | None:
+    """`region`, grown to fill the input that it needs anyway, and to even pixels. None if that is everything."""
+    spans = []
+    for side, scaled, low, high in zip(picture, spec.scaled(picture), region[:2], region[2:], strict=True):
+        length = 2 * math.ceil((high - low + low % 2) / 2)
+        if _follows_shape(spec):
+            cells = math.ceil(length * scaled / side / spec.stride - 1e-6)
+            length = max(length, int(cells * spec.stride * side / scaled) // 2 * 2)
+        start = max(0, min((low + high - length) // 2, low, side - length + 1)) // 2 * 2
+        spans.append((start, min(side, max(high, start + length))))
+    (left, right), (top, bottom) = spans
+    return None if (left, top, right, bottom) == (0, 0, *picture) else (left, top, right, bottom)
+
+
+def _follows_shape(spec: InputSpec) -> bool:
+    """Whether a region is given a smaller input, at the whole picture's scale. Otherwise it is enlarged to fit."""
+    return not spec.fixed and spec.preprocessing.fit in ("letterbox", "stretch")
 
 
 def _spans(side: int, count: int) -> list[tuple[int, int]]:

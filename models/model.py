@@ -63,6 +63,7 @@ Table = Literal[
     "probabilities",
 ]
 Size = tuple[int, int]  # width, height in pixels
+Region = tuple[int, int, int, int]  # left, top, right, bottom
 Colour = tuple[float, float, float]
 
 

@@ -48,6 +48,9 @@ class Blur(Stage):
             raise ConfigError(f"no people are detected{advice}: add 'person' there, or give blur's 'classes'")
         return facts
 
+    def watches_everywhere(self) -> bool:
+        return True
+
     def warm_up(self) -> None:
         _distinct(np.zeros((1, 4), np.float32))
 

@@ -90,7 +90,8 @@ class Classify(Stage):
     def _vote(self, ballot: Ballot, box: np.ndarray, packet: Packet) -> None:
         left, top, right, bottom = box.clip(0, packet.size * 2).round().astype(int).tolist()
         area = (right - left) * (bottom - top)
-        cut = min(left, top, packet.size[0] - right, packet.size[1] - bottom) <= EDGE
+        view = self.context.region or (0, 0, *packet.size)
+        cut = min(left - view[0], top - view[1], view[2] - right, view[3] - bottom) <= EDGE
         nearer = area >= NEARER * ballot.area
         due = nearer if cut else nearer or ballot.crops < self.crops
         early = packet.seconds < ballot.seconds + APART_SECONDS - 1e-6

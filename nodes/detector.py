@@ -10,27 +10,37 @@ from typing import Annotated, Literal
 
 import numpy as np
 from msgspec.structs import replace
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from models.engines import placing, selection
 from models.engines.devices import Devices
 from models.errors import ModelError
 from models.heads import HeadDecoder
 from models.letterbox import Letterbox, views
-from models.model import ExportLayout, InputSpec, Model, Size
+from models.model import ExportLayout, InputSpec, Model, Region, Size
 from models.weights.lookup import open_model
 from nodes import confidence as confidences
 from nodes.tracker.riders import MOUNTS, RIDERS
 from pipeline.config.camera import Names, Positive
-from pipeline.context import NEVER, Asks, Facts
+from pipeline.context import NEVER, Asks, Context, Facts
 from pipeline.detections import Detections
 from pipeline.errors import ConfigError, SourceError
 from pipeline.packet import Packet
 from pipeline.secrets import redact
 from pipeline.stage import Concurrency, Sampler, SharedStage
 
+
+def _ordered(box: Region) -> Region:
+    if box[0] >= box[2] or box[1] >= box[3]:
+        raise ValueError("should be left, top, right and bottom")
+    return box
+
+
 Side = Annotated[int, Field(ge=32, le=4096)]
 Tiles = Annotated[int, Field(ge=1, le=8)]
+Pixel = Annotated[int, Field(ge=0, le=16384)]
+Box = Annotated[tuple[Pixel, Pixel, Pixel, Pixel], AfterValidator(_ordered)]
+Window = tuple[Size, Region | None]  # a picture, and the part of it that is looked at
 LIKELY_SIZE = (1280, 720)  # of a live camera that has not yet given a frame
 SAMPLED_CAMERAS = 12
 BATCH_PIXELS, LARGEST_BATCH = 32 * 640 * 640, 32
@@ -52,12 +62,14 @@ class Detector(SharedStage):
     precision: placing.Precision = "auto"
     engine: placing.EngineName = "auto"
     device: Devices = "auto"
-    rate: Literal["all"] | Positive = "all"  # detections a second
+    rate: Literal["all", "auto"] | Positive = "all"  # detections a second
+    region: Literal["all", "auto"] | Box = "all"
     names: Names | None = None  # of all the model's classes, where its file has none
     layout: ExportLayout | None = None  # of an export that is not recognised
 
     def ask(self) -> Asks:
-        return Asks(self._spec(), None if self.rate == "all" else self.rate)
+        region = None if self.region == "all" else self.region
+        return Asks(self._spec(), None if self.rate == "all" else self.rate, region=region)
 
     def identity(self) -> object:
         return self._model().digest, super().identity()
@@ -68,6 +80,7 @@ class Detector(SharedStage):
     def prepare(self, sample: Sampler) -> dict[str, str]:
         confidence = self._confidence()
         self._names = tuple(confidence)
+        self._nothing = Detections.empty(self._names)
         self._floors = np.array(confidences.floors(confidence, self.context), np.float32)
         self._views = functools.cache(functools.partial(views, self._spec()))
         model = self._model()
@@ -76,7 +89,7 @@ class Detector(SharedStage):
 
         footage = selection.Footage((self._spec(), self._sources()), functools.partial(self._footage, sample))
         on_cpu = super().concurrency()
-        sizes = {c.feed.size or c.camera.size or LIKELY_SIZE for c in self.contexts.values()}
+        windows = set(map(_likely_window, self.contexts.values()))
 
         def start(place: placing.Place) -> selection.Built:
             count = len(place.devices)
@@ -84,7 +97,7 @@ class Detector(SharedStage):
             self._concurrency = Concurrency(threads * count, batch)
             self._built = selection.build_all(model, classes, place, self.precision, threads, footage, batch)
             # Compile now, on each device, for the sizes that are known or likely, so that no frame waits for it.
-            for view in {view.shape: view for size in sizes for view in self._views(size)}.values():
+            for view in {view.shape: view for window in windows for view in self._views(*window)}.values():
                 for _ in place.devices:
                     self._look(view, [np.zeros(view.array_shape, np.uint8)])
             return self._built
@@ -104,28 +117,28 @@ class Detector(SharedStage):
         return self.process_batch([packet])[0]
 
     def process_batch(self, packets: Sequence[Packet]) -> list[Packet]:
-        by_size: dict[Size, dict[int, Sequence[np.ndarray]]] = {}
+        by_window: dict[Window, dict[int, Sequence[np.ndarray]]] = {}
         for place, packet in enumerate(packets):
             if packet.input is not None:
-                by_size.setdefault(packet.size, {})[place] = packet.input.arrays
+                by_window.setdefault((packet.size, packet.region), {})[place] = packet.input.arrays
         found: dict[int, Detections] = {}
-        for size, inputs in by_size.items():
-            found |= zip(inputs, self._detect(list(inputs.values()), size), strict=True)
+        for window, inputs in by_window.items():
+            found |= zip(inputs, self._detect(list(inputs.values()), self._views(*window)), strict=True)
         return [
             packet.replace(input=None, detections=found[place], detected=True)
             if place in found
-            else packet.replace(detections=Detections.empty(self._names), detected=False)
+            else packet.replace(detections=self._nothing, detected=False)
             for place, packet in enumerate(packets)
         ]
 
-    def _detect(self, inputs: Sequence[Sequence[np.ndarray]], size: Size) -> list[Detections]:
+    def _detect(self, inputs: Sequence[Sequence[np.ndarray]], views: list[Letterbox]) -> list[Detections]:
         """`inputs` are each frame's views: the whole picture, and any tiles."""
-        whole, *tiles = map(self._look, self._views(size), zip(*inputs, strict=True))
+        whole, *tiles = map(self._look, views, zip(*inputs, strict=True))
         if not tiles:
             return whole
         # What a tile cuts, a neighbour or the whole picture shows in full.
-        for view, found in zip(self._views(size)[1:], tiles, strict=True):
-            found[:] = [part[view.uncut(part.boxes)] for part in found]
+        for view, found in zip(views[1:], tiles, strict=True):
+            found[:] = [part[view.uncut(part.boxes, views[0])] for part in found]
         return [Detections.union(parts, self._names) for parts in zip(whole, *tiles, strict=True)]
 
     def _look(self, view: Letterbox, inputs: Sequence[np.ndarray]) -> list[Detections]:
@@ -192,6 +205,11 @@ class Detector(SharedStage):
 
         with ThreadPoolExecutor(len(cameras)) as threads:
             return [pixels for taken in threads.map(inputs, cameras) for pixels in taken]
+
+
+def _likely_window(context: Context) -> Window:
+    known = context.feed.size or context.camera.size
+    return known or LIKELY_SIZE, context.on(known).region if known else None
 
 
 def open_named(

@@ -25,17 +25,20 @@ class Preprocess(Stage):
     def ask(self) -> Asks:
         if self.context.asks.input is None:
             raise ConfigError("'preprocess' has no detector below it")
-        return replace(self.context.asks, input=None, rate=None)
+        return replace(self.context.asks, input=None, rate=None, region=None)
 
     def warm_up(self) -> None:
         cv2.setNumThreads(1)  # the cores are kept busy with whole frames
 
     def start(self) -> None:
         assert self.context.asks.input is not None and self.camera.size is not None
-        self._views = views(self.context.asks.input, self.camera.size)
+        self._views = views(self.context.asks.input, self.camera.size, self.context.region)
 
     def process(self, packet: Packet) -> Packet:
-        if rate := self.context.asks.rate:
+        if (rate := self.context.asks.rate) == "auto":
+            if packet.passed_over:
+                return packet if packet.input is None else packet.replace(input=None)
+        elif isinstance(rate, float | int):
             tick = math.floor(packet.seconds * rate + 1e-3)
             if tick == self._tick:
                 return packet.replace(input=None)
@@ -45,7 +48,7 @@ class Preprocess(Stage):
         inputs = [
             view.fill(picture.planes.arrays, picture.matrix, picture.full_range) for view in self._views
         ]
-        return packet.replace(input=Pixels(inputs))
+        return packet.replace(input=Pixels(inputs), region=self.context.region)
 
     def finish(self) -> Iterable[Event]:
         self._tick = None

@@ -3,17 +3,19 @@
 import time
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from models.errors import suggest
-from models.model import InputSpec, Size
+from models.model import InputSpec, Region, Size
 from pipeline.clock import Start, find_start, zone
 from pipeline.config.camera import Camera
 from pipeline.detections import UNTRACKED, Detections
 from pipeline.errors import ConfigError, Place
+from pipeline.regions import Crop
 
 NEVER = 2.0  # the confidence of a class that is detected only as evidence, and never reported
 ANY_EVENT = "*"  # among the types that are emitted: a user's stage may give others
@@ -24,10 +26,11 @@ class Asks(msgspec.Struct, frozen=True):
     """What the stages below want from those above."""
 
     input: InputSpec | None = None
-    rate: float | None = None  # detections a second; None for every frame
+    rate: Literal["auto"] | float | None = None  # detections a second; None for every frame
     tracking: bool = False  # a tracker can use boxes too weak to report
     coded: bool = False  # the source gives its compressed video too
     hide: tuple[str, ...] = ()  # classes, in lower case, whose every candidate `blur` must be told of
+    region: Literal["auto"] | Region | None = None  # None for the whole picture
 
 
 class Facts(msgspec.Struct, frozen=True):
@@ -117,10 +120,21 @@ class Context(msgspec.Struct, frozen=True, kw_only=True):
     emitted: dict[str, list[str]] = {}
     expected: tuple[str, ...] = ()  # for a sink: the types of event from any of its cameras
     blurred: bool = False  # a `blur` serves the camera
+    everywhere: bool = False  # one of the camera's stages watches the whole picture
+    crop: Crop | None = None
+    region: Region | None = None  # once frames flow: all that the detector sees, if not the whole picture
+    paced: bool = False  # one of its detectors has `rate: auto`
+    shown: bool = True  # its pictures are used for more than detecting
     feed: Feed = Feed()
     timezone: str | None = None  # the config's
     run: Provenance = Provenance()
     restarts: int = 0  # how often a live run has restarted this stage
+
+    def on(self, picture: Size) -> "Context":
+        """For frames of that size. Raises `ConfigError` if the lines or the region do not suit it."""
+        camera = self.camera.on(picture)
+        region = self.crop.on(camera, self.camera.size, self.everywhere) if self.crop else self.region
+        return replace(self, camera=camera, crop=None, region=region)
 
     def start_of(self, file_name: str, tags: Mapping[str, str], guessed_rate: bool = False) -> Start:
         """When the camera's recording began. `tags` are the file's metadata."""

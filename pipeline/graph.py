@@ -14,6 +14,7 @@ from pipeline.context import ANY_EVENT, Asks, Context, Facts
 from pipeline.cpus import allowed_cpus
 from pipeline.errors import ConfigError, PipelineError
 from pipeline.measure import Measure
+from pipeline.regions import Crop
 from pipeline.stage import Service, SharedStage, Sink, Source, Stage
 
 GIVERS = {
@@ -23,7 +24,6 @@ GIVERS = {
     "detections": "nms",
     "tracks": "tracker",
 }
-SHOW_PICTURES = ("store", "dashboard")  # if there are any; other sinks say that they need them
 
 
 @dataclass(eq=False)
@@ -79,6 +79,8 @@ class Graph:
             self._check_blur(camera)
         if negotiate:
             self._pass_asks_up()
+            for camera in config.cameras:
+                self._note_needs(camera)
             self._pass_facts_down()
         for camera in config.cameras:
             self._check_lines(camera)
@@ -197,8 +199,7 @@ class Graph:
                     )
                 if node.entry.type == "classify" and node in covered:
                     raise ConfigError(f"'{node.name}' would see smudged pictures: put '{blur.name}' below it")
-                shows = node.entry.type in SHOW_PICTURES or "picture" in node.stage.needs
-                if not (shows and issubclass(node.stage, Sink)):
+                if not _shows(node.instance(camera)):
                     continue
                 if node not in covered:
                     problem = f"'{node.name}' would show camera '{camera}' with nothing hidden"
@@ -228,6 +229,33 @@ class Graph:
                 any(asked[n, camera].coded for n in self.of(camera)),
             )
             contexts[camera] = replace(contexts[camera], asks=replace(contexts[camera].asks, coded=coded))
+
+    def _note_needs(self, camera: str) -> None:
+        """Tell all of a camera's stages which of its frames, and what part of them, are needed."""
+        stages = {node: node.instance(camera) for node in self.of(camera)}
+        wants = [stage.context.asks for stage in stages.values() if "input" in stage.gives]
+        crop = next((Crop(want.region, want.input) for want in wants if want.region and want.input), None)
+        everywhere = [node for node, stage in stages.items() if stage.watches_everywhere()]
+        if len({want.region for want in wants}) > 1:
+            problem = f"the detectors of camera '{camera}' must all have the same 'region'"
+            raise ConfigError(self.config.locate(problem, ("cameras", camera)))
+        if everywhere and crop and crop.wanted != "auto":
+            problem = (
+                f"'{everywhere[0].name}' needs the whole picture: make the detector's 'region' all or auto"
+            )
+            raise ConfigError(self.config.locate(problem, everywhere[0].entry.at))
+        # A user's stage may read pictures without saying so.
+        shown = any(
+            _shows(stage) or node.entry.type not in registry.BUILT_IN for node, stage in stages.items()
+        )
+        for node, stage in stages.items():
+            node.contexts[camera] = replace(
+                stage.context,
+                everywhere=bool(everywhere),
+                crop=crop,
+                paced=any(want.rate == "auto" for want in wants),
+                shown=shown or len(wants) != 1,
+            )
 
     def _pass_facts_down(self) -> None:
         told: dict[tuple[Node, str], Facts] = {}
@@ -260,14 +288,18 @@ class Graph:
                 raise ConfigError(self.config.locate(f"line '{line}' of camera '{camera}' {problem}", at))
 
 
+def _shows(stage: Stage) -> bool:
+    return isinstance(stage, Sink) and stage.shows_pictures()
+
+
 def _all_asks(asks: Sequence[Asks]) -> Asks:
     yuv = all(ask.input.yuv for ask in asks if ask.input)  # every engine takes colour
-    inputs = {(replace(ask.input, yuv=yuv), ask.rate) for ask in asks if ask.input}
+    inputs = {(replace(ask.input, yuv=yuv), ask.rate, ask.region) for ask in asks if ask.input}
     if len(inputs) > 1:
         raise ConfigError("the detectors below want different inputs: give each a 'preprocess' of its own")
-    wanted, rate = inputs.pop() if inputs else (None, None)
+    wanted, rate, region = inputs.pop() if inputs else (None, None, None)
     hide = tuple(sorted({name for ask in asks for name in ask.hide}))
-    return Asks(wanted, rate, tracking=any(ask.tracking for ask in asks), hide=hide)
+    return Asks(wanted, rate, tracking=any(ask.tracking for ask in asks), hide=hide, region=region)
 
 
 def _all_facts(facts: Sequence[Facts]) -> Facts:

@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from models.model import Size
+from models.model import Region, Size
 from pipeline.detections import Detections
 from pipeline.picture import Picture, Pixels
 
@@ -37,6 +37,9 @@ class Packet(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, eq=F
     epoch: int = 0  # rises at each gap
     picture: Picture | None = None
     input: Pixels | None = None  # between preprocess and detector
+    region: Region | None = None  # of the picture, that `input` was made from, if not the whole
+    passed_over: bool = False  # by `rate: auto`; it has no picture unless a stage needs one
+    pace: float = 0.0  # for `rate: auto`: of the quickest track that is watched, in its own lengths a second
     coded: tuple[Coded, ...] = ()  # since the packet before, where a stage asks for it
     detections: Detections = NOTHING
     detected: bool = False  # tells "not looked at" from "nothing found"

@@ -73,7 +73,7 @@ def probe(graph: Graph, camera: str) -> Feed:
     with graph.blaming(graph.source(camera).entry):
         feed = source_of(graph, camera).probe()
         if size := feed.size or graph.config.cameras[camera].size:
-            graph.config.cameras[camera].on(size)
+            graph.source(camera).contexts[camera].on(size)
     return feed
 
 

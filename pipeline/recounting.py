@@ -18,6 +18,7 @@ from pipeline.errors import ConfigError, PipelineError
 from pipeline.graph import Graph, Node
 from pipeline.measure import Measure
 from pipeline.preparation import refuse_guessed_times
+from pipeline.regions import cramped
 from pipeline.runs import ConfigSource
 from pipeline.store import database, writing
 from pipeline.store.reading import Analysis, current_analyses
@@ -153,8 +154,11 @@ class _Recount:
         refuse_guessed_times([node], graph)
         measure = node.instance(camera.name)
         assert isinstance(measure, Measure)
-        measure.context = replace(measure.context, camera=camera)
+        measure.context = replace(measure.context, camera=camera, region=setup.region)
         with graph.blaming(node.entry):
+            if setup.region and measure.watches_everywhere():
+                problem = f"'{node.name}' needs the whole picture, and camera '{camera.name}' was detected in a region"
+                raise ConfigError(f"{problem}: run again")
             measure.check()
             measure.start()
         return measure
@@ -200,6 +204,9 @@ def _check_ignore(camera: Camera, analysis: Analysis) -> None:
 def _check_watched(camera: Camera, analysis: Analysis) -> None:
     import cv2
 
+    for name in cramped(camera, analysis.setup.region) if analysis.setup.region else ():
+        problem = f"{name} of camera '{camera.name}' is not well inside the region that the detector saw"
+        raise ConfigError(f"{problem}: move it, or run again", ("cameras", camera.name))
     first = analysis.original_setup().geometry()
     areas = [np.array(area, np.float32) for area in analysis.setup.unwatched]
     shapes = {("lines", name): line.points for name, line in camera.lines.items()}

@@ -60,7 +60,7 @@ def changes_between(
                 changes.redrawn.append(name)
                 if size := sizes.get(name):
                     with new.config.locating():
-                        camera.on(size)
+                        new.source(name).contexts[name].on(size)
         else:
             changes.feeds[name] = probe(new, name)
             changes.started.append(name)

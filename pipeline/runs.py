@@ -40,7 +40,7 @@ class Run:
 
     def __init__(
         self,
-        config: ConfigSource,
+        config: ConfigSource | Config,
         source: str | Path | None = None,
         *,
         model: str | Path | None = None,

@@ -55,6 +55,10 @@ class Stage:
     def measured_lines(self) -> Collection[str]:
         return self.camera.lines if "lines" in self.needs else ()
 
+    def watches_everywhere(self) -> bool:
+        """Whether it needs objects that are far from any line or zone, so that `region: auto` must not crop."""
+        return False
+
     def warm_up(self) -> None:
         """Called once per worker, on a spare instance, before any camera opens. Import and compile here."""
 
@@ -80,6 +84,10 @@ class Sink(Stage):
     # Otherwise it gets every frame at once, and must be quick or have its own queue.
     skips: ClassVar[bool] = True
     hang_seconds: ClassVar[float] = 60
+
+    def shows_pictures(self) -> bool:
+        """Whether it uses the pictures, if there are any."""
+        return "picture" in self.needs
 
 
 class Service(Sink):
@@ -120,6 +128,7 @@ class Tally(msgspec.Struct, array_like=True):
 class Reading(NamedTuple):
     packet: Packet
     arrived: float | None = None  # on the monotonic clock, for a live camera
+    spare: bool = False  # no other frame refers to it, so `rate: auto` need not have it decoded
 
 
 class Source(Stage):

@@ -16,7 +16,7 @@ from nodes.analytics import placing
 from nodes.analytics.geometry import projected
 from nodes.analytics.memory import ID, LIVE, Memory
 from nodes.analytics.placing import ANCHOR, BOX, CLASS, MIDDLE, SEEN, TOLD, TRACK, Placer
-from pipeline.config.camera import Camera
+from pipeline.context import Context
 from pipeline.sightings import ENDED, Sightings
 
 TICK_MS, LAG_MS = 200, 1000
@@ -70,10 +70,13 @@ class Followed:
 
 
 class Follower:
-    def __init__(self, camera: Camera) -> None:
+    def __init__(self, context: Context) -> None:
+        camera = context.camera
         assert camera.size is not None
         self.placer = Placer(camera)
-        self._view = float(camera.size[0]), float(camera.size[1]), COARSEST if camera.ground else np.inf
+        self._view = np.array(
+            [*(context.region or (0, 0, *camera.size)), COARSEST if camera.ground else np.inf]
+        )
         self._memory = Memory(ROWS + RING * PER_ROW)
         self._tick: int | None = None  # the next
 
@@ -103,16 +106,19 @@ def _follow(
     end: int,
     closes: bool,
     to_pixels: np.ndarray,
-    view: tuple[float, float, float],
+    view: np.ndarray,
 ) -> np.ndarray:
-    """The samples of the ticks before `end`. Each is taken once every step up to the lag after it is in."""
+    """The samples of the ticks before `end`. Each is taken once every step up to the lag after it is in.
+
+    `view` is the part of the picture that was detected in, and then the coarsest metres a pixel.
+    """
     samples, count, row = np.zeros(len(steps) // 2 + 8, SAMPLE), 0, 0
     while True:
         while row < len(steps) and (tick >= end or steps[row, TOLD] <= (tick * TICK_MS + LAG_MS) / 1000):
             if steps[row, CLASS] == ENDED:
                 memory[places[row], OVER] = 1
             else:
-                _note(steps[row], memory[places[row]], memory, view[0], view[1])
+                _note(steps[row], memory[places[row]], memory, view)
             row += 1
         if tick >= end and not closes:
             return samples[:count]
@@ -120,14 +126,14 @@ def _follow(
             samples = np.concatenate((samples, np.zeros(len(samples) + len(memory), SAMPLE)))
         for place in range(len(memory)):
             if memory[place, LIVE]:
-                count += _sample(memory[place], tick, tick >= end, to_pixels, view[2], samples[count])
+                count += _sample(memory[place], tick, tick >= end, to_pixels, view[4], samples[count])
         if tick >= end:
             return samples[:count]
         tick += 1
 
 
 @kernel
-def _note(step: np.ndarray, known: np.ndarray, memory: np.ndarray, width: float, height: float) -> None:
+def _note(step: np.ndarray, known: np.ndarray, memory: np.ndarray, view: np.ndarray) -> None:
     count = int(known[COUNT]) if known[LIVE] else 0
     if math.isnan(step[ANCHOR]) or (
         count and step[SEEN] - known[ROWS + (count - 1) % RING * PER_ROW] < CLOSEST
@@ -141,7 +147,8 @@ def _note(step: np.ndarray, known: np.ndarray, memory: np.ndarray, width: float,
     at = ROWS + count % RING * PER_ROW
     known[at], known[at + 1], known[at + 2] = step[SEEN], step[ANCHOR], step[ANCHOR + 1]
     known[at + 3], known[at + 4] = step[MIDDLE], step[MIDDLE + 1]
-    known[at + 5] = min(step[BOX], step[BOX + 1], width - step[BOX + 2], height - step[BOX + 3]) > EDGE
+    left, top, right, bottom = step[BOX], step[BOX + 1], step[BOX + 2], step[BOX + 3]
+    known[at + 5] = min(left - view[0], top - view[1], view[2] - right, view[3] - bottom) > EDGE
 
 
 @kernel

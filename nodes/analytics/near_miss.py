@@ -33,8 +33,11 @@ class NearMiss(Measure):
     def check(self) -> None:
         self.require("'ground'", self.camera.ground)
 
+    def watches_everywhere(self) -> bool:
+        return True
+
     def start(self) -> None:
-        self._follower = Follower(self.camera)
+        self._follower = Follower(self.context)
         self._reach = math.ceil((self.pet + CLEARING_SECONDS) / TICK)
         self._recent = np.zeros(0, SAMPLE)
         self._judged = 0  # the ticks before this one

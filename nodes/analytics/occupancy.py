@@ -39,7 +39,7 @@ class Occupancy(Measure):
         self.classes_named(self.classes)
 
     def start(self) -> None:
-        self._follower, self._wanted = Follower(self.camera), self.classes_named(self.classes)
+        self._follower, self._wanted = Follower(self.context), self.classes_named(self.classes)
         self._zones = {
             name: (np.array(self.camera.zones[name]), Spells(self.most_seconds), Periods(self.every))
             for name in self.places()

@@ -44,7 +44,7 @@ class Queue(Measure):
         self.classes_named(self.classes)
 
     def start(self) -> None:
-        self._follower, self._wanted = Follower(self.camera), self.classes_named(self.classes)
+        self._follower, self._wanted = Follower(self.context), self.classes_named(self.classes)
         self._queues = {}
         for name in self.places():
             outline = np.array(self.camera.queues[name])

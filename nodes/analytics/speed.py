@@ -24,7 +24,7 @@ class Speed(LineMeasure):
 
     def start(self) -> None:
         super().start()
-        self._follower = Follower(self.camera)
+        self._follower = Follower(self.context)
 
     def measure(self, seen: Sightings) -> list[Event]:
         return [

@@ -31,8 +31,11 @@ class Stopped(Measure):
         self.places()
         self.classes_named(self.classes)
 
+    def watches_everywhere(self) -> bool:
+        return not self.zones
+
     def start(self) -> None:
-        self._follower, self._spells = Follower(self.camera), Spells(self.seconds)
+        self._follower, self._spells = Follower(self.context), Spells(self.seconds)
         self._wanted = self.classes_named(self.classes)
         areas = {name: self.camera.zones[name] for name in self.places()} or self.camera.queues
         self._areas = {name: np.array(outline) for name, outline in areas.items()}

@@ -28,7 +28,7 @@ class WrongWay(LineMeasure):
 
     def start(self) -> None:
         super().start()
-        self._follower = Follower(self.camera)
+        self._follower = Follower(self.context)
 
     def measure(self, seen: Sightings) -> list[Event]:
         events = []

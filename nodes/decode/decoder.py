@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import av
 import av.error
@@ -10,6 +11,7 @@ import av.format
 from nodes.decode import hardware
 from nodes.decode.copying import Copier
 from nodes.decode.pictures import Decoded, Tags, planes_of, shown, tags_of
+from nodes.decode.spares import Spares
 from pipeline.errors import SourceError
 from pipeline.packet import Coded
 from pipeline.picture import Picture
@@ -20,13 +22,29 @@ MOST_HELD_BACK = 16  # frames that a codec may hold, so the hole that a fault le
 log = logging.getLogger("pipeline")
 
 
+class Wants(NamedTuple):
+    """What the stages want of a stream."""
+
+    coded: bool = False  # the compressed video too, if a clip can be cut from that
+    spares: bool = False  # to be told of the frames that no other refers to
+    spare_pictures: bool = True  # and to have those decoded
+
+
+PICTURES_ONLY = Wants()
+
+
+class Frame(NamedTuple):
+    picture: Picture | None  # None for a spare frame that was not decoded
+    stamp: float | None  # in seconds
+    spare: bool = False
+
+
 class Decoder:
     """It holds no reference to the container, which another thread may close."""
 
     def __init__(
-        self, stream: av.VideoStream, threads: int, coded: bool = False, name: str = "software"
+        self, stream: av.VideoStream, threads: int, wants: Wants = PICTURES_ONLY, name: str = "software"
     ) -> None:
-        """With `coded` it keeps the compressed video too, if a clip can be cut from that."""
         if max(stream.width, stream.height) > LARGEST_SIDE:
             raise SourceError(f"its pictures are over {LARGEST_SIDE} pixels a side")
         self._codec = stream.codec_context
@@ -43,14 +61,17 @@ class Decoder:
         # AVI stores no presentation times, and FFmpeg's guesses are out of order where there are B-frames.
         self._by_dts = container_format.name == "avi"
         self.rate = float(stream.guessed_rate or 0) if self._time_base else 0.0
-        copies = coded and not self._by_dts and Copier.suits(stream)
+        copies = wants.coded and not self._by_dts and Copier.suits(stream)
         self._copier = Copier(stream, self._time_base) if copies and self._time_base else None
+        spares = wants.spares and self._time_base and not self._by_dts and self._codec.name == "h264"
+        self._spares = Spares(stream, self.rate) if spares else None
         self.awaiting_key = True
         self.faults = 0  # packets that failed to decode, and frames that decoded with errors
         self.troubled = 0  # for how many more frames a hole in time is put down to damage
         self._before_latest = 0, 0  # both, as they stood before the latest packet
         self._optional = name == "auto"
         self._name = hardware.automatic() if self._optional else name
+        self._skips = not (wants.spare_pictures or wants.coded) and self._name == "software"
         self._device: hardware.Device | None = None
         self._tags: Tags | None = None  # of the device's frames, once it has passed its trial
         if self._name != "software":
@@ -61,8 +82,8 @@ class Decoder:
             except SourceError as error:
                 self._do_without_device(error)
 
-    def decode(self, packet: av.Packet | None) -> Iterator[tuple[Picture, float | None]]:
-        """Pictures with their stamps in seconds. None gives those that the codec still holds."""
+    def decode(self, packet: av.Packet | None) -> Iterator[Frame]:
+        """In the order that they are shown. None gives those that the codec still holds."""
         if packet is None:
             # A recorder that stops in the middle of its very last frame has lost nothing worth a failure.
             self.faults, self.troubled = self._before_latest
@@ -74,19 +95,23 @@ class Decoder:
             self.awaiting_key &= not packet.is_keyframe
             if self.awaiting_key:  # these would decode as grey
                 return
+            if self._spares and self._spares.add(packet) and self._skips:
+                return
         try:
             for frame, tags in self._frames(packet):
                 if frame.corrupt and packet is not None:
                     self.faults, self.troubled = self.faults + 1, MOST_HELD_BACK
                 if tags.turns:
                     self._copier = None
-                stamp = (
-                    None if frame.ticks is None or self._time_base is None else frame.ticks * self._time_base
-                )
-                yield shown(frame.planes, tags, self._aspect), stamp
+                spares = self._spares.until(frame.ticks) if self._spares and frame.ticks is not None else []
+                yield from self._undecoded(spares)
+                picture = shown(frame.planes, tags, self._aspect)
+                yield Frame(picture, self._seconds(frame.ticks), not self._skips and frame.ticks in spares)
                 self.troubled = max(0, self.troubled - 1)
         except av.error.FFmpegError:
             self.faults, self.troubled = self.faults + 1, MOST_HELD_BACK
+        if packet is None and self._spares:
+            yield from self._undecoded(self._spares.until(None))
 
     def coded(self, stamp: float | None) -> tuple[Coded, ...]:
         """The pieces that go with the picture that was just given."""
@@ -95,11 +120,19 @@ class Decoder:
     def restart(self) -> None:
         """After a seek, in software."""
         self._codec.flush_buffers()
+        if self._spares:
+            self._spares.restart()
         self.awaiting_key = True
 
     def close(self) -> None:
         """Frees any hardware now, as an exception's traceback may keep this object until a garbage collection."""
         self._device = None
+
+    def _seconds(self, ticks: int | None) -> float | None:
+        return None if ticks is None or self._time_base is None else ticks * self._time_base
+
+    def _undecoded(self, spares: list[int]) -> list[Frame]:
+        return [Frame(None, self._seconds(ticks), True) for ticks in spares] if self._skips else []
 
     def _frames(self, packet: av.Packet | None) -> Iterator[tuple[Decoded, Tags]]:
         if self._device and not self._tags and packet is not None:
@@ -111,6 +144,8 @@ class Decoder:
             yield from ((frame, self._tags) for frame in self._device.decode(packet))
             return
         for own in self._codec.decode(packet):
+            if own.interlaced_frame:  # its packets may be halves of frames
+                self._spares = None
             yield Decoded(planes_of(own), own.dts if self._by_dts else own.pts, own.is_corrupt), tags_of(own)
 
     def _do_without_device(self, error: SourceError) -> None:

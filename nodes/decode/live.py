@@ -12,7 +12,7 @@ import av.container
 import av.error
 
 from nodes.decode import losses
-from nodes.decode.decoder import Decoder
+from nodes.decode.decoder import PICTURES_ONLY, Decoder
 from nodes.decode.hardware import Unfit
 from nodes.decode.media import Unauthorised, cause_of, video_of
 from nodes.decode.timeline import Timeline
@@ -51,7 +51,7 @@ class Receiver(threading.Thread):
         self._connect, self._timeout, self._threads = connect, timeout, 1 if lossy else threads
         self._decoder, self._lossy = decoder, lossy
         self.items: queue.SimpleQueue[Decoder | Arrival | Exception] = queue.SimpleQueue()
-        self.coded = False  # the compressed video is wanted too
+        self.wants = PICTURES_ONLY
         self.newest_key = 0.0  # when the latest key frame arrived
         self._stopped = threading.Event()
 
@@ -83,7 +83,7 @@ class Receiver(threading.Thread):
                 raise NotLive(
                     "it is a recording, but was taken for a camera as it did not answer at first: run again"
                 )
-            self.items.put(Decoder(stream, self._threads, self.coded, self._decoder))
+            self.items.put(Decoder(stream, self._threads, self.wants, self._decoder))
             latest = time.monotonic()
             packets = container.demux()
             for packet, spoilt in losses.checked(packets) if self._lossy else ((p, False) for p in packets):
@@ -112,7 +112,7 @@ class Live:
         decoder: Decoder | None = None
         lost = False
         receiver = self._receiver()
-        receiver.coded = timeline.coded
+        receiver.wants = timeline.wants
         receiver.start()
         try:
             while True:
@@ -130,8 +130,8 @@ class Live:
                     )
                     if hopeless or not isinstance(item, SourceError):
                         raise item
-                    for picture, stamp in decoder.decode(None) if decoder else ():
-                        yield from timeline.add(picture, stamp, timeline.arrived)
+                    for picture, stamp, spare in decoder.decode(None) if decoder else ():
+                        yield from timeline.add(picture, stamp, timeline.arrived, spare=spare)
                     if not lost:
                         log.warning("camera '%s': %s; trying again", self._name, item)
                     decoder, lost, tally.outage = None, True, str(item)
@@ -152,12 +152,14 @@ class Live:
                     ):
                         tally.dropped += 1
                         timeline.frame += 1
-                    for picture, stamp in decoder.decode(item.packet):
+                    for picture, stamp, spare in decoder.decode(item.packet):
                         if lost:
                             log.warning("camera '%s' is connected", self._name)
                             tally.reconnects += timeline.frame > 0
                         lost, tally.outage = False, ""
-                        yield from timeline.add(picture, stamp, item.at, coded=decoder.coded(stamp))
+                        yield from timeline.add(
+                            picture, stamp, item.at, coded=decoder.coded(stamp), spare=spare
+                        )
                 yield None
         finally:
             receiver.stop()
@@ -184,8 +186,8 @@ class Live:
                 assert decoder is not None
                 if item.at > deadline:
                     return
-                for picture, _ in decoder.decode(item.packet):
-                    if item.at >= due:
+                for picture, _, _ in decoder.decode(item.packet):
+                    if picture and item.at >= due:
                         due, taken = item.at + SAMPLE_EVERY_SECONDS, taken + 1
                         yield picture
         finally:

@@ -11,7 +11,7 @@ import av
 import av.container
 import av.error
 
-from nodes.decode.decoder import Decoder
+from nodes.decode.decoder import Decoder, Frame
 from nodes.decode.media import cause_of, open_media, video_of
 from nodes.decode.timeline import Timeline
 from pipeline.context import Part
@@ -55,8 +55,8 @@ class Recording:
         with self._opened() as (container, stream):
             stamps = []
             with contextlib.suppress(av.error.FFmpegError):
-                for _, stamp in itertools.islice(self._frames(container, stream), PROBED_FRAMES):
-                    stamps.append(stamp)
+                for frame in itertools.islice(self._frames(container, stream), PROBED_FRAMES):
+                    stamps.append(frame.stamp)
             return 2 * len(set(stamps) - {None}) >= len(stamps)
 
     def parts(self, seconds: float) -> list[Part]:
@@ -74,7 +74,7 @@ class Recording:
             count, tick = round((_length(container, stream) or 0) / seconds), float(stream.time_base or 0)
             if count < 2 or not tick or not INDEXED & set(container.format.name.split(",")):
                 return
-            if (first := next((stamp for _, stamp in self._frames(container, stream)), None)) is None:
+            if (first := next((frame.stamp for frame in self._frames(container, stream)), None)) is None:
                 return
             yield first
             for number in range(1, count):
@@ -83,9 +83,7 @@ class Recording:
                 if key is not None and key.is_keyframe and key.pts is not None:
                     yield key.pts * tick
 
-    def _frames(
-        self, container: av.container.InputContainer, stream: av.VideoStream
-    ) -> Iterator[tuple[Picture, float | None]]:
+    def _frames(self, container: av.container.InputContainer, stream: av.VideoStream) -> Iterator[Frame]:
         decoder = Decoder(stream, self._threads)
         for packet in container.demux(stream):
             yield from decoder.decode(packet if packet.size else None)
@@ -93,7 +91,7 @@ class Recording:
     def read(self, timeline: Timeline, tally: Tally) -> Iterator[Reading]:
         with (
             self._opened() as (container, stream),
-            contextlib.closing(Decoder(stream, self._threads, timeline.coded, self._decoder)) as decoder,
+            contextlib.closing(Decoder(stream, self._threads, timeline.wants, self._decoder)) as decoder,
         ):
             timeline.step = 1 / decoder.rate if 0 < decoder.rate <= 240 else timeline.step
             reached = 0.0
@@ -117,7 +115,7 @@ class Recording:
                         )
                     if packet.stream_index != stream.index:
                         continue
-                for picture, stamp in decoder.decode(packet):
+                for picture, stamp, spare in decoder.decode(packet):
                     if stamp is not None and since is not None and stamp < since - 1e-6:
                         decoder.faults = decoder.troubled = (
                             0  # these refer to the part before, which has them
@@ -126,7 +124,7 @@ class Recording:
                     if stamp is not None and until is not None and stamp > until - 1e-6:
                         return
                     yield from timeline.add(
-                        picture, stamp, damaged=decoder.troubled > 0, coded=decoder.coded(stamp)
+                        picture, stamp, damaged=decoder.troubled > 0, coded=decoder.coded(stamp), spare=spare
                     )
                 tally.damage = _damage(decoder.faults, timeline.damaged_seconds)
                 if packet is None:
@@ -147,9 +145,10 @@ class Recording:
 
             def pictures(every: float) -> Iterator[Picture]:
                 decoded = (
-                    p
+                    frame.picture
                     for packet in container.demux(stream)
-                    for p, _ in decoder.decode(packet if packet.size else None)
+                    for frame in decoder.decode(packet if packet.size else None)
+                    if frame.picture
                 )
                 return itertools.islice(decoded, 0, None, max(1, round(every * min(decoder.rate or 25, 60))))
 

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import Literal, cast
 
 from nodes.decode import hardware
+from nodes.decode.decoder import Wants
 from nodes.decode.images import Images, images_among
 from nodes.decode.live import Live, Receiver
 from nodes.decode.media import Unopenable, is_webcam, open_media
@@ -59,7 +60,7 @@ class Decode(Source):
     def pictures(path: Path, decoder: str) -> Iterator[tuple[Picture, float]]:
         """A file's pictures and their seconds, as a run with that decoder gets them."""
         tally, recording = Tally(), Recording(str(path), TIMEOUT, 1, Part(), decoder)
-        for packet, _ in recording.read(Timeline(Camera(source=str(path)), tally), tally):
+        for packet, _, _ in recording.read(Timeline(Camera(source=str(path)), tally), tally):
             if packet.picture:
                 yield packet.picture, packet.seconds
 
@@ -97,7 +98,8 @@ class Decode(Source):
             )
 
     def read(self) -> Iterator[Reading | None]:
-        self._timeline = Timeline(self.camera, self.tally, self.context.asks.coded)
+        wants = Wants(self.context.asks.coded, self.context.paced, self.context.shown)
+        self._timeline = Timeline(self.camera, self.tally, wants)
         with self._naming_camera():
             readings = self._reader().read(self._timeline, self.tally)
             yield from self._watched(readings) if self.watch_view and self.context.feed.live else readings

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 from msgspec.structs import replace
 
 from models.model import Size
+from nodes.decode.decoder import PICTURES_ONLY, Wants
 from pipeline.config.camera import Camera
 from pipeline.packet import Coded, Event, Packet, gap
 from pipeline.picture import Picture
@@ -18,8 +20,8 @@ MOST_DRIFT = 0.01  # of a camera's clock from ours
 
 
 class Timeline:
-    def __init__(self, camera: Camera, tally: Tally, coded: bool = False) -> None:
-        self.coded = coded  # the compressed video is wanted too
+    def __init__(self, camera: Camera, tally: Tally, wants: Wants = PICTURES_ONLY) -> None:
+        self.wants = wants
         self._camera, self._tally = camera, tally
         self.step = 1 / (camera.fps or GUESSED_RATE)  # the usual time between frames
         self.frame = 0  # the next one's number
@@ -43,13 +45,16 @@ class Timeline:
 
     def add(
         self,
-        picture: Picture,
+        picture: Picture | None,
         stamp: float | None,
         arrived: float | None = None,
         damaged: bool = False,
         coded: tuple[Coded, ...] = (),
+        spare: bool = False,
     ) -> Iterator[Reading]:
         """The frame, after a closing packet if time was lost. If `damaged`, any missing frame is a gap."""
+        if picture is None and self._size is None:  # a part of a file begins with a key frame
+            return
         previous, lost_from = self.seconds, self.end
         events: tuple[Event, ...] = ()
         seconds = self._place(stamp, arrived)
@@ -66,12 +71,13 @@ class Timeline:
         elif previous is not None and step > 1e-3:
             self.step = step
         # Later pictures are stretched to the first one's size, as in a player's window, so lines stay put.
-        self._size = self._size or picture.size
+        if picture:
+            self._size = self._size or picture.size
+            picture = picture if picture.size == self._size else replace(picture, size=self._size)
         self.seconds, self.arrived = seconds, arrived
         if arrived is not None:
             self._zero = min(self._zero + MOST_DRIFT * min(step, GAP_SECONDS), arrived - seconds)
-        picture = picture if picture.size == self._size else replace(picture, size=self._size)
-        yield Reading(self._packet(self.frame, picture=picture, events=events, coded=coded), arrived)
+        yield Reading(self._packet(self.frame, picture=picture, events=events, coded=coded), arrived, spare)
         self.frame += 1
         self._tally.seconds = self.end - self._unobserved
         self._tally.guessed_rate = (
@@ -96,10 +102,10 @@ class Timeline:
             return []
         return [gap(self.end, max(self.end, now - self._zero), self._outage)]
 
-    def _packet(self, frame: int, **contents: object) -> Packet:
+    def _packet(self, frame: int, **contents: Any) -> Packet:
         assert self._size is not None and self.seconds is not None
-        return Packet(camera=self._camera.name, frame=frame, seconds=self.seconds, size=self._size).replace(
-            **contents
+        return Packet(
+            camera=self._camera.name, frame=frame, seconds=self.seconds, size=self._size, **contents
         )
 
     def _place(self, stamp: float | None, arrived: float | None) -> float:

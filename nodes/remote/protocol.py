@@ -15,6 +15,7 @@ from pipeline.errors import Place
 MOST_BYTES = 64 << 20  # of a message; ZeroMQ drops the connection that announces more
 
 Side = Annotated[int, msgspec.Meta(ge=1, le=16384)]
+Pixel = Annotated[int, msgspec.Meta(ge=0, le=16384)]
 Digest = Annotated[str, msgspec.Meta(max_length=64)]
 
 
@@ -65,6 +66,7 @@ class Detect(Message, frozen=True):
     digest: Digest  # of the description that the edge goes by
     size: tuple[Side, Side]
     arrays: Annotated[list[Array], msgspec.Meta(max_length=256)] = []
+    region: tuple[Pixel, Pixel, Side, Side] | None = None
 
 
 class Sample(Message, frozen=True):

@@ -12,7 +12,7 @@ import msgspec
 from models.errors import ModelError, suggest
 from models.letterbox import views
 from models.model import Size
-from nodes.detector import LIKELY_SIZE, Detector
+from nodes.detector import LIKELY_SIZE, Detector, Window
 from nodes.remote.protocol import Building, Description, Detect, Found, Job, Ready, Refusal, Reply, Sample
 from pipeline import registry
 from pipeline.batches.halves import digest
@@ -73,7 +73,7 @@ class Served:
         self.used = time.monotonic()
         self.state: Reply = Building()  # then Ready; or a refusal, or the description that it has now
         self._turns: Turns[tuple[Packet, Answer]] = Turns()
-        self._shapes: dict[Size, list[tuple[int, ...]]] = {}  # of the inputs, by the picture's size
+        self._shapes: dict[Window, list[tuple[int, ...]]] = {}  # of the inputs
         self._wanted, self._supplier = 0, ""
         self._pictures: queue.Queue[Picture | None] = queue.Queue(MOST_PICTURES)
         self._began: dict[int, float] = {}  # each thread's batch
@@ -107,16 +107,19 @@ class Served:
         self._turns.close()
 
     def _packet(self, request: Detect) -> Packet:
-        shapes = self._shapes.get(request.size) or [
-            view.array_shape for view in views(self._spec, request.size)
-        ]
+        window, (left, top, right, bottom) = (request.size, request.region), request.region or (0, 0, 1, 1)
+        if not (left < right <= request.size[0] and top < bottom <= request.size[1]):
+            raise ValueError("its region is not inside the picture")
+        shapes = self._shapes.get(window) or [view.array_shape for view in views(self._spec, *window)]
         if [array.shape for array in request.arrays] != shapes:
             raise ValueError("its pixels are not the input that the model takes")
-        if request.size not in self._shapes and len(self._shapes) >= MOST_SIZES:
-            raise ValueError(f"a detector takes at most {MOST_SIZES} sizes of picture")
+        if window not in self._shapes and len(self._shapes) >= MOST_SIZES:
+            raise ValueError(f"a detector takes at most {MOST_SIZES} sizes of picture and region")
         pixels = Pixels([array.array() for array in request.arrays])
-        self._shapes[request.size] = shapes
-        return Packet(camera="edge", frame=0, seconds=0.0, size=request.size, input=pixels)
+        self._shapes[window] = shapes
+        return Packet(
+            camera="edge", frame=0, seconds=0.0, size=request.size, input=pixels, region=request.region
+        )
 
     def _build(self, first: Detect, models: Mapping[str, str]) -> None:
         try:

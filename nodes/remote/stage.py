@@ -54,7 +54,9 @@ class RemoteDetector(SharedStage):
 
     def ask(self) -> Asks:
         asks = self._description.asks
-        return replace(self.context.asks, input=asks.input, rate=asks.rate, tracking=asks.tracking)
+        return replace(
+            self.context.asks, input=asks.input, rate=asks.rate, region=asks.region, tracking=asks.tracking
+        )
 
     def tell(self) -> Facts:
         usual, told = asdict(Facts()), asdict(self._description.facts)
@@ -89,7 +91,7 @@ class RemoteDetector(SharedStage):
     def process(self, packet: Packet) -> Packet:
         if packet.input is None:
             return packet.replace(detections=Detections.empty(self._names), detected=False)
-        request = Detect(self._job, "", packet.size, [Array.of(array) for array in packet.input.arrays])
+        request = Detect(self._job, "", packet.size, [*map(Array.of, packet.input.arrays)], packet.region)
         live = self.contexts.get(packet.camera, self.context).feed.live
         try:
             found = (

@@ -32,6 +32,9 @@ class Dashboard(Service):
     token: SecretStr | None = None
     show: bool = False  # open the page in a browser
 
+    def shows_pictures(self) -> bool:
+        return True
+
     def tell(self) -> Facts:
         if self.token is None and not is_loopback(self.host):
             raise ConfigError(

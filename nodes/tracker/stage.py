@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from models.kernel import kernel
 from nodes.tracker import riders, voting
+from nodes.tracker.pace import PaceMeter
 from nodes.tracker.published import bytetrack, ocsort, sort
 from nodes.tracker.reporting import report
 from nodes.tracker.steady import method as steady
@@ -17,6 +18,7 @@ from pipeline.context import Asks, Facts
 from pipeline.detections import Detections
 from pipeline.errors import ConfigError
 from pipeline.packet import Event, Packet, Sighting
+from pipeline.regions import needed
 from pipeline.stage import Stage
 
 METHODS = {"steady": steady, "sort": sort, "bytetrack": bytetrack, "ocsort": ocsort}
@@ -68,8 +70,10 @@ class Tracker(Stage):
         frame = self._tracks, self._scenes, found.boxes, found.scores, found.classes, self._traits
         self._step(*frame, float(packet.seconds))
         boxes, scores, classes, ids, rows, earlier, ended = report(*frame, float(packet.seconds), self._votes)
+        tracked = Detections(boxes, scores, classes, found.names, ids, *found.details(rows[: len(ids)]))
         return packet.replace(
-            detections=Detections(boxes, scores, classes, found.names, ids, *found.details(rows[: len(ids)])),
+            detections=tracked,
+            pace=self._meter.of(tracked, packet.seconds) if self._meter else 0.0,
             earlier=tuple(
                 Sighting(int(track), at, (a, b, c, d)) for track, at, a, b, c, d in earlier.tolist()
             ),
@@ -78,6 +82,8 @@ class Tracker(Stage):
 
     def finish(self) -> Iterable[Event]:
         self._names: tuple[str, ...] | None = None
+        paced = self.context.paced and self.camera.size
+        self._meter = PaceMeter(needed(self.camera, self.context.everywhere)) if paced else None
         last_id, self._scenes = self._scenes["last_id"], np.zeros(1, SCENE)
         self._scenes["last_id"], self._count = last_id, self._scenes["count"]
         for option, default in METHODS[self.method].PATIENCE.items():
@@ -90,7 +96,8 @@ class Tracker(Stage):
             if not count:
                 self._names, self._traits = found.names, _traits(found.names, self.context.facts)
                 self._tracks, self._votes = np.zeros(0, TRACK), np.zeros((0, len(found.names)))
-                self._scenes["width"], self._scenes["height"] = packet.size
+                self._scenes["height"] = packet.size[1]
+                self._scenes["bounds"] = self.context.region or (0, 0, *packet.size)
             elif len(found):
                 raise ValueError("the detections' class names changed from one frame to the next")
         if (needed := count + len(found) + 1) > len(self._tracks):

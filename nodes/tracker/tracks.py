@@ -48,8 +48,8 @@ TRACK = np.dtype(
 # One camera's settings and state.
 SCENE = np.dtype(
     [
-        ("width", np.float64),
         ("height", np.float64),
+        ("bounds", np.float32, (4,)),  # the part of the picture that is detected in
         ("lost_seconds", np.float64),
         ("hidden_seconds", np.float64),
         ("parked_seconds", np.float64),

@@ -94,13 +94,15 @@ class Config:
 
 
 def load(
-    given: str | Path | Mapping[str, Any],
+    given: str | Path | Mapping[str, Any] | Config,
     source: str | Path | None = None,
     model: str | Path | None = None,
     out: str | Path | None = None,
     settings: Mapping[str, Any] | None = None,
 ) -> Config:
     """Paths in the arguments are relative to the working folder, and those in a file to that file."""
+    if isinstance(given, Config):
+        return given
     config, raw = _read(given)
     if not isinstance(raw, dict):
         raise ConfigError(f"{config.label} should hold 'cameras' and 'stages'")

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from pipeline.context import Context
 from pipeline.engine.run_folder import parent
+from pipeline.pacing import LAG
 from pipeline.registry import BUILT_IN
 from pipeline.stage import Service, SharedStage, Sink, Source
 
@@ -23,6 +24,7 @@ MAIN = (
     -1
 )  # the process that started the run; a stage's own is known by its index, and cameras' come after those
 CAMERAS_A_CREW, CREW_SLOTS = 2, 8
+PACED_SLOTS = 4  # times as many, where most frames are passed over
 LARGEST_LIKELY = 3840, 2160  # of a camera not yet seen
 PICTURE_BYTES, INPUT_BYTES = 1.5, 3  # in shared memory, for each of the picture's pixels
 SEQUENCES = 2**44  # that each camera's stint has to itself
@@ -87,7 +89,9 @@ def lay_out(graph: "Graph", prepared: "Prepared") -> Layout:
     """
     cameras, limits = len(graph.config.cameras), [model.concurrency() for model in prepared.models.values()]
     busy = max([graph.cpus, *(threads * batch for threads, batch in limits)])
-    plain = Layout(max(4, math.ceil((2 * busy + 12) / cameras)), len(graph.nodes))
+    slots = max(4, math.ceil((2 * busy + 12) / cameras))
+    paced = any(context.paced for node in graph.nodes for context in node.contexts.values())
+    plain = Layout(max(slots, min(PACED_SLOTS * slots, LAG)) if paced else slots, len(graph.nodes))
     if sys.platform == "win32":
         return plain
     pixels = {camera: math.prod(feed.size or LARGEST_LIKELY) for camera, feed in prepared.feeds.items()}

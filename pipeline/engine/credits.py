@@ -19,6 +19,11 @@ class Credits:
         return len(self._out)
 
     @property
+    def upcoming(self) -> int:
+        """The sequence number that `spend` will give."""
+        return self._next
+
+    @property
     def available(self) -> bool:
         return len(self._out) < self._slots
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-from msgspec.structs import replace
-
 from pipeline.context import Context
 from pipeline.packet import Event, Packet
 from pipeline.stage import Sink, Stage
@@ -29,7 +27,7 @@ class Host:
             if packet.size == NO_PICTURE:
                 return packet
             stage = self._make()
-            stage.context = replace(self.context, camera=self.context.camera.on(packet.size))
+            stage.context = self.context.on(packet.size)
             stage.start()
             self._stage = stage
         stage = self._stage

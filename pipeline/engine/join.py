@@ -69,6 +69,8 @@ class Join:
             detected=any(part.packet.detected for part in parts),
             earlier=max((part.packet.earlier for part in parts), key=len),
             ended=max((part.packet.ended for part in parts), key=len),
+            pace=max(part.packet.pace for part in parts),
+            region=inputs[0].packet.region,
             extras=_all_extras(parts, extras),
         )
         if len(found) > 1:

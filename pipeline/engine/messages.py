@@ -35,6 +35,8 @@ class Signal(msgspec.Struct, tag=1, array_like=True):
 
     kind: Literal["credit", "stop"]
     sequence: int = 0  # a credit frees this packet's slot and all before it
+    pace: float = 0.0  # the packet's
+    delay: float | None = None  # from its arrival to its last result, if it was detected on
 
 
 class Go(msgspec.Struct, tag=2, array_like=True):

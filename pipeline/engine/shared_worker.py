@@ -32,7 +32,7 @@ class SharedWorker(ReadingWorker):
         self._turns = Turns[Parcel]()
         self._order: dict[str, collections.deque[Parcel]] = collections.defaultdict(collections.deque)
         self._results: dict[int, Packet] = {}  # by sequence
-        self._sizes: set[tuple[int, int]] = set()  # of picture, that the model has been given
+        self._sizes: set[object] = set()  # of picture and region, that the model has been given
         self._sending, self._replacing = threading.Lock(), threading.Lock()
         self._stuck = False
 
@@ -48,7 +48,7 @@ class SharedWorker(ReadingWorker):
     def work(self) -> None:
         for parcel in self.parcels():
             self._order[self.camera].append(parcel)
-            self._turns.put(self.camera, parcel)
+            self._turns.put(self.camera, parcel, free="input" in self.stage.needs and not parcel.packet.input)
 
     def tidy(self) -> None:
         super().tidy()
@@ -76,7 +76,7 @@ class SharedWorker(ReadingWorker):
             parcels += () if parcels else self._turns.take(largest)
             if not parcels or self.retired.is_set():
                 return
-            results = self._together(parcels)
+            results = self._together(parcels) if largest > 1 else {}
             while parcels:
                 parcel = parcels[0]
                 handle = functools.partial(self._alone, results.get(parcel.sequence))
@@ -118,7 +118,7 @@ class SharedWorker(ReadingWorker):
             assert self._model is not None
             return self._model.process_batch(packets) if len(packets) > 1 else [call(self._model, *packets)]
 
-        sizes = {packet.size for packet in packets}
+        sizes = {(packet.size, packet.region) for packet in packets}
         try:
             results = self.watch.call(process, building=not sizes <= self._sizes)
         except Hung:

@@ -17,10 +17,12 @@ from pipeline.engine.transport import Site
 from pipeline.engine.watch import Hung
 from pipeline.engine.worker import Worker
 from pipeline.errors import ConfigError, SourceError
+from pipeline.pacing import LAG, Pacer
 from pipeline.packet import Coded, Event, Packet, gap
 from pipeline.stage import Reading, Source, Stage, Tally
 
 LONGEST_DROP = 2.0  # seconds of dropped frames in a row, beyond which they were not observed
+LONGEST_HOLD = 0.1  # of max_delay, for a frame that was passed over and is not shown
 SETTLED_FRAMES = 100  # after a source has given these, a failure is the first again
 
 
@@ -34,7 +36,12 @@ class SourceWorker(Worker):
         ((self.camera, route),) = self.routes.items()
         self._source, self._feed, self._end = self._new_source(), route.context.feed, route.end
         self._duration = math.inf if duration is None or self._feed.live else duration
-        self._credits = Credits(site.slots, route.first)
+        self._slots = min(site.slots, LAG) if route.context.paced else site.slots
+        self._credits = Credits(self._slots, route.first)
+        self._pacer: Pacer | None = None
+        self._held_since: float | None = (
+            None  # frames that were passed over wait to travel with the next look
+        )
         self._latest = Packet(camera=self.camera, frame=0, seconds=0.0, size=NO_PICTURE)
         self._arrived = 0.0  # when the latest frame that was sent did
         self._owed: list[Event] = []  # of dropped frames
@@ -115,10 +122,18 @@ class SourceWorker(Worker):
                     return
                 if reading is not None:
                     self._offer(reading)
-                if self._feed.live or reading is None:
-                    self.outbox.flush()
-                else:
-                    self.outbox.flush_if_due()
+                self._pass_on(waiting=reading is None)
+
+    def _pass_on(self, waiting: bool) -> None:
+        if self._latest.passed_over and not (self._feed.live and self._source.context.shown):
+            self._held_since = self._held_since or time.monotonic()
+            if time.monotonic() < self._held_since + LONGEST_HOLD * self._feed.max_delay:
+                return
+        self._held_since = None
+        if self._feed.live or waiting or self._pacer:
+            self.outbox.flush()
+        else:
+            self.outbox.flush_if_due()
 
     def _watched(self, readings: Iterator[Reading | None]) -> Iterator[Reading | None]:
         while (reading := self.watch.call(next, readings, ...)) is not ...:
@@ -131,8 +146,10 @@ class SourceWorker(Worker):
                 self.tell("recovered", self.camera)
             packet = self._resumption.packet(packet, arrived)
         if self._latest.size == NO_PICTURE and not packet.closing:
-            self._source.camera.on(packet.size)  # refuses lines that are off the picture
+            self._source.context.on(packet.size)  # refuses lines that are off the picture
         if packet.closing or self._admit(arrived):
+            if self._pacer:
+                packet = self._pacer.choose(reading._replace(packet=packet), self._credits.upcoming)
             self._send(packet, arrived)
             return
         self._source.tally.dropped += 1
@@ -166,12 +183,16 @@ class SourceWorker(Worker):
                 assert isinstance(message, Signal)
                 if message.kind == "credit":
                     self._credits.refund(message.sequence, time.monotonic())
+                    if self._pacer:
+                        self._pacer.hear(message.sequence, message.pace, message.delay)
                 self._stopping |= message.kind == "stop"
 
     def _go(self, go: Go) -> None:
+        context = self.routes[self.camera].context
+        self._pacer = Pacer(context) if context.paced else None
         if not self._going:
             self._going, self._arrived, self._revision = True, go.arrived, go.revision
-            self._credits = Credits(self.site.slots, go.sequence)
+            self._credits = Credits(self._slots, go.sequence)
             if not go.cause:
                 return
             self._latest, self._epoch = go.latest, go.latest.epoch
@@ -182,7 +203,7 @@ class SourceWorker(Worker):
         self._send(self._latest.as_closing(), time.monotonic())
         self.outbox.flush()
         self._revision = go.revision
-        self._source.context = self.routes[self.camera].context
+        self._source.context = context
 
     def _break(self, cause: str) -> None:
         self._broken = self._broken or (self._latest.seconds, cause)

@@ -121,7 +121,8 @@ class Supervisor:
         if parcel.packet.events or not parcel.packet.closing:
             self._deliver(parcel.packet)
         if not parcel.last:
-            self._outbox.put(stint.source, Signal("credit", parcel.sequence))
+            delay = time.monotonic() - parcel.arrived if parcel.packet.detected else None
+            self._outbox.put(stint.source, Signal("credit", parcel.sequence, parcel.packet.pace, delay))
             return
         self._ended[stint.camera] = self._stints.pop(stint.camera)
         if parcel.tally.damage:

@@ -9,12 +9,13 @@ Item = TypeVar("Item")
 
 class Turns(Generic[Item]):
     def __init__(self) -> None:
-        self._lines: dict[str, collections.deque[Item]] = {}  # in the order of their turns
+        self._lines: dict[str, collections.deque[tuple[Item, bool]]] = {}  # in the order of their turns
         self._changed, self._closed = threading.Condition(), False
 
-    def put(self, owner: str, item: Item) -> None:
+    def put(self, owner: str, item: Item, free: bool = False) -> None:
+        """A `free` item is no work, and so uses up neither a turn nor a place in a batch."""
         with self._changed:
-            self._lines.setdefault(owner, collections.deque()).append(item)
+            self._lines.setdefault(owner, collections.deque()).append((item, free))
             self._changed.notify()
 
     def take(self, most: int) -> list[Item]:
@@ -22,9 +23,12 @@ class Turns(Generic[Item]):
         taken: list[Item] = []
         with self._changed:
             self._changed.wait_for(lambda: self._lines or self._closed)
-            while self._lines and len(taken) < most:
-                line = self._lines.pop(owner := next(iter(self._lines)))
-                taken.append(line.popleft())
+            while self._lines and most:
+                line, free = self._lines.pop(owner := next(iter(self._lines))), True
+                while line and free:
+                    item, free = line.popleft()
+                    taken.append(item)
+                most -= not free
                 if line:
                     self._lines[owner] = line
         return taken

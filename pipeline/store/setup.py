@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from models.model import Region
 from pipeline import clock, registry
 from pipeline.config.camera import Camera
 from pipeline.context import Context, Provenance
@@ -29,6 +30,7 @@ class Setup(msgspec.Struct):
     merge: tuple[tuple[str, ...], ...]
     unwatched: list[list[tuple[float, float]]]  # where nothing was looked for
     measured: dict[str, list[str]]  # by type of event: the lines, legs, zones or queues that gave it
+    region: Region | None = None  # all that the detector saw, if not the whole picture
 
     @classmethod
     def of(cls, context: Context) -> "Setup":
@@ -44,6 +46,7 @@ class Setup(msgspec.Struct):
             facts.merge,
             camera.ignore,
             context.run.measured.get(camera.name, {}),
+            context.region,
         )
 
     def geometry(self) -> Camera:

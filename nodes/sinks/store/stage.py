@@ -43,6 +43,9 @@ class Store(Sink):
     )
     keep_days: Annotated[float, Field(ge=1, allow_inf_nan=False)] | None = None
 
+    def shows_pictures(self) -> bool:
+        return self.audit != "none"
+
     def tell(self) -> Facts:
         if self.context.stem != self.camera.name:
             raise ConfigError(f"camera '{self.camera.name}' would be stored twice: keep one 'store'")

@@ -44,13 +44,11 @@ def wait(tracks: np.ndarray, scene: np.record, now: float, seconds: float) -> No
             cover[which] += intersection(places[place], absent[which]) / area(absent[which])
             if other.group == track.group and iou(places[place], absent[which]) > REPLACED_IOU:
                 track.ended |= track.parked and now - other.rested > REST_SECONDS
-    picture = np.empty(4, np.float32)
-    picture[0], picture[1], picture[2], picture[3] = 0, 0, scene.width, scene.height
     for which in range(count):
         track = tracks[missed[which]]
         if cover[which] < COVERED:
             track.exposed += seconds
-        gone = intersection(absent[which], picture) < INSIDE_PICTURE * area(absent[which])
+        gone = intersection(absent[which], scene.bounds) < INSIDE_PICTURE * area(absent[which])
         track.ended |= _overdue(track, scene, now, seconds) or (gone and not track.parked)
 
 

@@ -51,8 +51,8 @@ def appraise(
         sighting.clarity = min((scores[row] - trait.confidence) / max(1 - trait.confidence, 1e-3), 1.0)
         sighting.crowding, sighting.whole, sighting.echo, sighting.taken = 0.0, -1, False, False
         sighting.cut = False
-        for side, edge in enumerate((0.0, 0.0, scene.width, scene.height)):
-            sighting.cut |= abs(boxes[row, side] - edge) <= EDGE_PIXELS
+        for side in range(4):
+            sighting.cut |= abs(boxes[row, side] - scene.bounds[side]) <= EDGE_PIXELS
     pairs = touching(boxes, boxes)
     for pair in range(len(pairs)):
         row, other = pairs[pair, 0], pairs[pair, 1]

@@ -1,0 +1,99 @@
+"""`rate: auto`: chooses the frames that are detected on, from the tracks' pace and from motion in the picture."""
+
+import collections
+import math
+
+import cv2
+import numpy as np
+
+from pipeline.context import Context
+from pipeline.packet import Packet
+from pipeline.picture import Picture
+from pipeline.regions import needed
+from pipeline.stage import Reading
+
+LAG = (
+    48  # a recording's frame goes by what was tracked this many packets before, whatever the machine's speed
+)
+
+STEP = 1.0  # of its own length, that a quick object may move between looks
+QUICK = 0.8  # the share of recent looks whose quickest track that allows for
+MEMORY = 100  # looks that saw something move
+FEWEST = 5  # of those, before which the interval is FIRST
+FIRST, SHORTEST, LONGEST = 0.12, 0.04, 0.25  # seconds between looks, while anything moves
+STILL = 1.0  # and while nothing does, so that what stands there is not forgotten
+LINGER = 0.5  # seconds of stillness before that
+
+CELL = 1 / 90  # of the picture's shorter side: motion is a change in the mean brightness of such a square
+CHANGE = 10  # levels, of 255
+
+# A live camera that falls behind is looked at less often, before any frame is dropped.
+COMFORTABLE = 0.2  # of max_delay
+STRAINED = 0.5  # the longest interval then
+TIGHTEN, RELAX = 1.0, 0.2  # how fast the logarithm of the interval rises and falls, a second
+
+
+class Pacer:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._paces = collections.deque[float](maxlen=MEMORY)
+        self._unread = collections.deque[tuple[int, float]]()
+        self._interval, self._strain, self._late = FIRST, 1.0, False
+        self._area: np.ndarray | None = None  # that is watched, in shares of the picture
+        self._restart()
+
+    def hear(self, sequence: int, pace: float, delay: float | None = None) -> None:
+        """A packet has come through the graph; if it was detected on, `delay` seconds after it arrived."""
+        if delay is not None and self._context.feed.live:
+            self._late = delay > COMFORTABLE * self._context.feed.max_delay
+        if pace:
+            self._unread.append((sequence, pace))
+
+    def choose(self, reading: Reading, sequence: int) -> Packet:
+        """The packet to send with that number. Every packet from `LAG` before it must have been heard of."""
+        packet = reading.packet
+        if packet.closing:
+            self._restart()
+            return packet
+        self._learn(math.inf if self._context.feed.live else sequence - LAG)
+        if packet.picture and not reading.spare and self._looks(packet.picture, packet.seconds):
+            return packet
+        return packet.replace(passed_over=True, picture=packet.picture if self._context.shown else None)
+
+    def _restart(self) -> None:
+        self._looked = self._offered = self._moved = -math.inf
+        self._seen: np.ndarray | None = None
+
+    def _learn(self, until: float) -> None:
+        while self._unread and self._unread[0][0] <= until:
+            self._paces.append(self._unread.popleft()[1])
+            if len(self._paces) >= FEWEST:
+                quick = sorted(self._paces)[int(QUICK * len(self._paces))]
+                self._interval = min(max(STEP / quick, SHORTEST), LONGEST)
+
+    def _looks(self, picture: Picture, seconds: float) -> bool:
+        step, self._offered = min(seconds - self._offered, LONGEST), seconds
+        self._strain *= math.exp((TIGHTEN if self._late else -RELAX) * step)
+        self._strain = min(max(self._strain, 1), STRAINED / self._interval)
+        waited = seconds - self._looked + step / 2  # so that the frame nearest to when a look is due is taken
+        if waited < self._interval * self._strain:
+            return False
+        cells = self._cells(picture)
+        if self._seen is None or cv2.norm(cells, self._seen, cv2.NORM_INF) > CHANGE:
+            self._moved = seconds
+        if seconds > self._moved + LINGER and waited < STILL:
+            return False
+        self._looked, self._seen = seconds, cells
+        return True
+
+    def _cells(self, picture: Picture) -> np.ndarray:
+        if self._area is None:
+            region = needed(self._context.camera.on(picture.size), self._context.everywhere)
+            self._area, side = np.divide(region, picture.size * 2), max(1.0, CELL * min(picture.size))
+            self._grid = [max(1, round((high - low) / side)) for low, high in (region[::2], region[1::2])]
+        luma = picture.planes.arrays[0]
+        left, top, right, bottom = (self._area * (luma.shape[::-1] * 2)).tolist()
+        watched = luma[int(top) : math.ceil(bottom), int(left) : math.ceil(right)]
+        # Sixteen pixels of each cell, which is many times quicker than all of them.
+        spread = cv2.resize(watched, [2 * count for count in self._grid], interpolation=cv2.INTER_LINEAR)
+        return cv2.resize(spread, self._grid, interpolation=cv2.INTER_AREA)
