@@ -28,24 +28,25 @@ from models.weights.lookup import open_model
 from tests.support import checkpoints, makers
 
 TESTS = Path(__file__).parents[1] / "tests/models"
+# Each one's checkout, and its script in peers/makers.
 FAMILIES = {
-    "darknet": "darknet",  # pjreddie/darknet
-    "alexey": "alexey",  # AlexeyAB/darknet
-    "scaled-yolov4": "ScaledYOLOv4",
-    "yolor": "yolor",
-    "yolov5": "yolov5",  # at v7.0
-    "yolox": "YOLOX",
-    "yolov6": "YOLOv6",
-    "yolov7": "yolov7",
-    "ultralytics": "",
-    "paddle": "PaddleDetection",
-    "damo-yolo": "DAMO-YOLO",
-    "yolo-nas": "super-gradients",  # the package, with what it imports
-    "transformers": "",
+    "darknet": ("darknet", None),  # pjreddie/darknet
+    "alexey": ("alexey", None),  # AlexeyAB/darknet
+    "scaled-yolov4": ("ScaledYOLOv4", "wong_kin_yiu"),
+    "yolor": ("yolor", "wong_kin_yiu"),
+    "yolov5": ("yolov5", "ultralytics_yolov5"),  # at v7.0
+    "yolox": ("YOLOX", "megvii"),
+    "yolov6": ("YOLOv6", "meituan"),
+    "yolov7": ("yolov7", "wong_kin_yiu"),
+    "ultralytics": (None, "ultralytics_package"),
+    "paddle": ("PaddleDetection", "baidu"),
+    "damo-yolo": ("DAMO-YOLO", "alibaba"),
+    "yolo-nas": ("super-gradients", "deci"),  # the package, with what it imports
+    "transformers": (None, "hugging_face"),
 }
 PADDLE = [
     *("ppyoloe-plus-s", "small-ppyoloe-plus", "small-ppyoloe"),
-    *("ppyoloe-plus-s-nms", "ppyoloe-s-plain", "ppyolo-r18-nms", "timed"),
+    *("ppyoloe-plus-s-nms", "ppyoloe-s-plain", "ppyolo-r18-nms", "ppyolov2-r50-nms", "timed"),
 ]
 LEAST_MASK_IOU = 0.95
 GREY_LEVELS = 3  # the mean difference of two inputs. Resizing filters differ, and ours goes through YUV
@@ -65,15 +66,16 @@ def write_cases(family, arguments, folder, frame):
     for kind in checkpoints.BUILDERS:
         held = torch.load(checkpoints.save(kind, folder / "saved"), weights_only=False)["model"]
         torch.save(held if isinstance(held, dict) else held.state_dict(), folder / f"{kind}.arrays")
-    checkout = arguments.checkouts.absolute() / FAMILIES[family] if FAMILIES[family] else folder
-    if family in ("darknet", "alexey"):
+    repository, maker = FAMILIES[family]
+    checkout = arguments.checkouts.absolute() / repository if repository else folder
+    if not maker:
         parity_darknet.write_cases(family, checkout, folder, frame, makers.picture())
     elif family == "paddle":
         for case in PADDLE:
-            run_peer(arguments.paddle, "makers_paddle.py", case, checkout, folder, folder=checkout)
+            run_peer(arguments.paddle, f"makers/{maker}.py", case, checkout, folder, folder=checkout)
     else:
         unsafe = {"TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD": "1", "PYTHONPATH": ""}
-        run_peer(arguments.peers, "makers.py", family, checkout, folder, folder=checkout, **unsafe)
+        run_peer(arguments.peers, f"makers/{maker}.py", family, checkout, folder, folder=checkout, **unsafe)
     if (
         family == "transformers"
     ):  # DETR needs timm, which the peers have, so our conversion is cached from there

@@ -70,6 +70,8 @@ def write_cases(who, checkout, folder, frame, picture):
         if name == "yolo9000":
             shutil.copy(checkout.parent / "darknet/data/9k.tree", folder)  # AlexeyAB's copy is damaged
             text = re.sub(r"(?m)^map *=.*", "", text.replace("data/9k.tree", "9k.tree"))
+        if name == "yolov3-tiny":  # as it was when the published weights were trained
+            text = text.replace("mask = 0,1,2", "mask = 1,2,3")
         config.write_text(text)
         net = cfg.parse(text)[0]
         pixels = cv2.resize(picture, (net.whole("width"), net.whole("height")))
@@ -77,10 +79,11 @@ def write_cases(who, checkout, folder, frame, picture):
             write_random(text, pixels, weights)
         for stem, rgb in {"given": pixels, "frame": frame}.items():
             np.float32(rgb.transpose(2, 0, 1) / 255).ravel().tofile(folder / f"{stem}.raw")
-        command = [probe, config.name, weights.name, "given.raw", "frame.raw", "out.raw"]
+        side = 448 if "yolov1" in name else 416  # the sizes of the published networks
+        command = [probe, config.name, weights.name, "given.raw", "frame.raw", "out.raw", str(side)]
         subprocess.run(command, cwd=folder, check=True, capture_output=True)
 
-        prepared, rows = np.split(np.fromfile(folder / "out.raw", np.float32), [6 * 416**2])
+        prepared, rows = np.split(np.fromfile(folder / "out.raw", np.float32), [6 * side**2])
         classes, tree = cfg.parse(text)[-1].whole("classes"), "9000" in name
         rows = rows.reshape(-1, 4 + (200 if tree else classes))
         found = {"boxes": np.hstack([rows[:, :2] - rows[:, 2:4] / 2, rows[:, :2] + rows[:, 2:4] / 2])}
@@ -88,9 +91,9 @@ def write_cases(who, checkout, folder, frame, picture):
         if tree:
             chosen, first = np.unique(np.arange(200) * (classes // 200 + 1) % classes, return_index=True)
             found |= {"classes": chosen, "scores": found["scores"][:, first]}
-        if "yolov1" not in name:
-            letterboxes = who == "darknet" or net.number("letter_box", 0)
-            found["prepared"] = prepared.reshape(2, 3, 416, 416)[0 if letterboxes else 1]
+        # Redmon's examples/yolo.c stretches for YOLOv1, and his examples/detector.c letterboxes for the rest.
+        letterboxes = "yolov1" not in name if who == "darknet" else net.number("letter_box", 0)
+        found["prepared"] = prepared.reshape(2, 3, side, side)[0 if letterboxes else 1]
         np.savez(f"{weights}.npz", **found)
         if name in REDMON + ALEXEY[:3]:  # again without the cfg, for our own definition
             (folder / "standard").mkdir(exist_ok=True)

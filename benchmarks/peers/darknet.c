@@ -1,7 +1,7 @@
-/* Links with either Darknet: darknet CFG WEIGHTS PICTURE FRAME OUT
+/* Links with either Darknet: darknet CFG WEIGHTS PICTURE FRAME OUT SIDE
  *
  * Writes WEIGHTS again with Darknet's own code. PICTURE (at the cfg's size) and FRAME (1280x720) are planes of
- * floats. OUT gets the frame as Darknet prepares it at 416x416, letterboxed and then stretched, and then for each
+ * floats. OUT gets the frame as Darknet prepares it at SIDE x SIDE, letterboxed and then stretched, and then for each
  * box of the picture its centre, size and class scores. */
 #include "darknet.h"
 
@@ -29,8 +29,9 @@ int main(int count, char **arguments) {
 #endif
     FILE *out = fopen(arguments[5], "wb");
     image frame = read_image(arguments[4], 1280, 720);
-    fwrite(letterbox_image(frame, 416, 416).data, sizeof(float), 3 * 416 * 416, out);
-    fwrite(resize_image(frame, 416, 416).data, sizeof(float), 3 * 416 * 416, out);
+    int side = atoi(arguments[6]);
+    fwrite(letterbox_image(frame, side, side).data, sizeof(float), 3 * side * side, out);
+    fwrite(resize_image(frame, side, side).data, sizeof(float), 3 * side * side, out);
     network_predict(NET(net), read_image(arguments[3], net->w, net->h).data);
 
     /* With a tree, Darknet gives the scores of 200 chosen classes. */

@@ -101,12 +101,14 @@ CASES = {
     "ppyoloe-plus-s-nms": (PLUS.format("s"), {}),
     "ppyoloe-s-plain": (FIRST.format("s"), {}),
     "ppyolo-r18-nms": ("ppyolo/ppyolo_r18vd_coco.yml", {}),
+    # With plain convolutions in place of the three deformable ones, which paddle2onnx cannot convert.
+    "ppyolov2-r50-nms": ("ppyolo/ppyolov2_r50vd_dcn_365e_coco.yml", {"ResNet": {"dcn_v2_stages": [-1]}}),
     "timed": ("ppyolo/ppyolo_r18vd_coco.yml", {}),
 }
 name = family  # one case a process, as the makers' config is global
 path, changes = CASES[name]
 whole = prepared(configured(path, **changes), frame)
-size = (HEIGHT, HEIGHT) if name.startswith("ppyolo-") else (HEIGHT, WIDTH)
+size = (HEIGHT, HEIGHT) if path.startswith("ppyolo/") else (HEIGHT, WIDTH)
 if name == "timed":
     size, picture = whole.shape[1:], frame
 config = configured(path, size, **changes)
