@@ -3,14 +3,15 @@
 YOLO26 gives each side of a box as one number. This is its one-to-many head, which NMS follows.
 """
 
+import functools
 from collections.abc import Callable
 
 from torch import nn
 
-from models.networks.blocks import Attention, Concat, Conv, conv3x3, linear, upsample
-from models.networks.network import Backbone, Head, Network
+from models.networks.blocks import Attention, Conv, linear
+from models.networks.network import Backbone, Network
 from models.networks.wiring import Chain, Fork, Skip, cross_stage, pyramid, series
-from models.networks.yolov8 import BINS, widths
+from models.networks.yolov8 import BINS, heads, neck, widths
 
 # Depth, width, the most channels before the width applies, and whether every block is nested.
 SIZES = {
@@ -33,9 +34,15 @@ def nested(channels: int) -> nn.Module:
 
 
 def transformer(channels: int) -> nn.Module:
-    heads = max(channels // 64, 1)
+    attention_heads = max(channels // 64, 1)
     feed_forward = series(Conv(channels, 2 * channels), linear(Conv(2 * channels, channels)))
-    return series(Skip(Attention(channels, heads, channels // heads // 2)), Skip(feed_forward))
+    return series(
+        Skip(Attention(channels, attention_heads, channels // attention_heads // 2)), Skip(feed_forward)
+    )
+
+
+def attentive(channels: int) -> nn.Module:
+    return series(bottleneck(channels), transformer(channels))
 
 
 def stage(
@@ -75,29 +82,13 @@ def yolo11(
     ]
     layers, (c3, c4, c5) = backbone or (own, (wider, p4, p5))
     attending = series(Conv(c5, c5 // 2), *(transformer(c5 // 2) for _ in range(depth)))
-    last = (1, lambda inner: series(bottleneck(inner), transformer(inner))) if yolo26 else (depth, nested)
-    neck = [
-        cross_stage(Conv(c5, c5 // 2), attending, Conv(c5, c5)),  # 10
-        upsample(),
-        Concat(6),
-        stage(c5 + c4, p4, depth, late),  # 13
-        upsample(),
-        Concat(4),
-        stage(p4 + c3, p3, depth, late),  # 16, stride 8
-        Conv(p3, p3, 3, 2),
-        Concat(13),
-        stage(p3 + p4, p4, depth, late),  # 19, stride 16
-        Conv(p4, p4, 3, 2),
-        Concat(10),
-        stage(p4 + c5, p5, *last),  # 22, stride 32
-    ]
-    sides = 4 if yolo26 else 4 * BINS
-    box, cls = max(16, p3 // 4, sides), max(p3, min(classes, 100))
-    heads = {
-        tap: Head(
-            box=[Conv(inputs, box, 3), Conv(box, box, 3), nn.Conv2d(box, sides, 1)],
-            cls=[*(conv3x3(c, cls, separable=True) for c in (inputs, cls)), nn.Conv2d(cls, classes, 1)],
-        )
-        for tap, inputs in {16: p3, 19: p4, 22: p5}.items()
-    }
-    return Network("yolo26" if yolo26 else "yolo11", layers + neck, heads)
+    attention = cross_stage(Conv(c5, c5 // 2), attending, Conv(c5, c5))  # 10
+    merge = functools.partial(stage, depth=depth, unit=late)
+    last = (
+        functools.partial(stage, depth=1, unit=attentive) if yolo26 else functools.partial(merge, unit=nested)
+    )
+    return Network(
+        "yolo26" if yolo26 else "yolo11",
+        [*layers, attention, *neck(10, (c3, c4, c5), (p3, p4, p5), merge, last)],
+        heads(10, (p3, p4, p5), classes, 1 if yolo26 else BINS, separable=True),
+    )

@@ -1,11 +1,13 @@
 """YOLOv8: C2f blocks, and a head that gives each side of a box as a distribution."""
 
+import functools
 import math
+from collections.abc import Callable, Sequence
 
 from torch import nn
 
 from models.model import CROPPED, Family
-from models.networks.blocks import C2f, Concat, Conv, PyramidPool, upsample
+from models.networks.blocks import C2f, Concat, Conv, PyramidPool, conv3x3, upsample
 from models.networks.network import Backbone, Head, Network
 
 # Depth, width, and the most channels before the width applies.
@@ -17,13 +19,42 @@ SIZES = {
     "x": (1.0, 1.25, 512),
 }
 BINS = 16
+Merge = Callable[[int, int], nn.Module]  # a block of the neck, from its inputs and outputs
 
 
-def head(inputs: int, box_channels: int, class_channels: int, classes: int, bins: int = BINS) -> Head:
-    def branch(channels: int, outputs: int) -> list[nn.Module]:
-        return [Conv(inputs, channels, 3), Conv(channels, channels, 3), nn.Conv2d(channels, outputs, 1)]
+def neck(
+    top: int, inputs: Sequence[int], outputs: Sequence[int], merge: Merge, last: Merge
+) -> list[nn.Module]:
+    """The twelve layers after layer `top`. Channels are at strides 8, 16 and 32."""
+    (c3, c4, c5), (p3, p4, p5) = inputs, outputs
+    return [
+        upsample(),
+        Concat(6),
+        merge(c5 + c4, p4),  # top + 3
+        upsample(),
+        Concat(4),
+        merge(p4 + c3, p3),  # top + 6, stride 8
+        Conv(p3, p3, 3, 2),
+        Concat(top + 3),
+        merge(p3 + p4, p4),  # top + 9, stride 16
+        Conv(p4, p4, 3, 2),
+        Concat(top),
+        last(p4 + c5, p5),  # top + 12, stride 32
+    ]
 
-    return Head(box=branch(box_channels, 4 * bins), cls=branch(class_channels, classes))
+
+def heads(
+    top: int, channels: Sequence[int], classes: int, bins: int = BINS, separable: bool = False
+) -> dict[int, Head]:
+    """On the three outputs of that neck."""
+    box, cls = max(16, channels[0] // 4, 4 * bins), max(channels[0], min(classes, 100))
+    return {
+        top + place: Head(
+            box=[Conv(inputs, box, 3), Conv(box, box, 3), nn.Conv2d(box, 4 * bins, 1)],
+            cls=[*(conv3x3(c, cls, separable=separable) for c in (inputs, cls)), nn.Conv2d(cls, classes, 1)],
+        )
+        for place, inputs in zip((6, 9, 12), channels, strict=True)
+    }
 
 
 def widths(width: float, most_channels: int) -> list[int]:
@@ -62,26 +93,8 @@ def yolov8_cls(
 def yolov8(
     depth: float, width: float, most_channels: int, classes: int = 80, backbone: Backbone | None = None
 ) -> Network:
-    *_, p3, p4, p5 = widths(width, most_channels)
-    three = max(round(3 * depth), 1)
-    own = [*_stages(depth, width, most_channels), PyramidPool(p5, p5)]
-    layers, (c3, c4, c5) = backbone or (own, (p3, p4, p5))
-    neck = [
-        upsample(),
-        Concat(6),
-        C2f(c5 + c4, p4, three, False),  # 12
-        upsample(),
-        Concat(4),
-        C2f(p4 + c3, p3, three, False),  # 15, stride 8
-        Conv(p3, p3, 3, 2),
-        Concat(12),
-        C2f(p3 + p4, p4, three, False),  # 18, stride 16
-        Conv(p4, p4, 3, 2),
-        Concat(9),
-        C2f(p4 + c5, p5, three, False),  # 21, stride 32
-    ]
-    box_channels, class_channels = max(p3 // 4, 4 * BINS), max(p3, min(classes, 100))
-    heads = {
-        tap: head(c, box_channels, class_channels, classes) for tap, c in {15: p3, 18: p4, 21: p5}.items()
-    }
-    return Network("yolov8", layers + neck, heads)
+    outputs = widths(width, most_channels)[2:]
+    own = [*_stages(depth, width, most_channels), PyramidPool(outputs[-1], outputs[-1])]  # to layer 9
+    layers, inputs = backbone or (own, outputs)
+    merge = functools.partial(C2f, depth=max(round(3 * depth), 1), shortcut=False)
+    return Network("yolov8", layers + neck(9, inputs, outputs, merge, merge), heads(9, outputs, classes))
