@@ -134,15 +134,16 @@ def yolov3(net: Sheet, spp: bool = False) -> None:
             net.route(fork), net.up(filters // 2), net.route(-1, ends[level + 1])
 
 
-def _tiny_outputs(net: Sheet, middle: int, finest: slice, **options: object) -> None:
+def _tiny_outputs(net: Sheet, middle: int, **options: object) -> None:
+    """Both published tiny networks were trained without the smallest anchor, and with the fourth at both levels."""
     fork = net.conv(256)
     net.conv(512, 3), net.yolo(TINY_ANCHORS[3:], None, **options)
     net.route(fork), net.up(128), net.route(-1, middle)
-    net.conv(256, 3), net.yolo(TINY_ANCHORS[finest], None, **options)
+    net.conv(256, 3), net.yolo(TINY_ANCHORS[1:4], None, **options)
 
 
 def yolov3_tiny(net: Sheet) -> None:
-    _tiny_outputs(net, _reference(net, 1), slice(3))
+    _tiny_outputs(net, _reference(net, 1))
 
 
 def yolov4_tiny(net: Sheet) -> None:
@@ -154,7 +155,7 @@ def yolov4_tiny(net: Sheet) -> None:
         merged = net.conv(filters)
         net.route(whole, merged), net.pool()
     net.conv(512, 3)
-    _tiny_outputs(net, merged, slice(1, 4), scale_x_y=1.05)
+    _tiny_outputs(net, merged, scale_x_y=1.05)
 
 
 def _cross_stage(net: Sheet, filters: int, inner: int, count: int) -> int:

@@ -9,6 +9,7 @@ import torch
 from msgspec.structs import replace
 from torch import Tensor
 
+from models import cache
 from models.errors import ModelError
 from models.model import DARKNET, PREPROCESSING, STRETCHED, Preprocessing
 from models.networks import darknet_standards
@@ -21,6 +22,8 @@ from models.weights.names import VOC, class_names
 from models.weights.own import Checkpoint
 
 ALEXEY = (0, 2, 5)  # the version that AlexeyAB's Darknet writes
+# The size and SHA-256 of Redmon's yolov3-tiny.weights
+PUBLISHED_TINY = (35_434_956, "dccea06f59b781ec1234ddf8d1e94b9519a97f4245748a7d4db75d5b7080a42c")
 YOLOR_SIZE = 640  # the makers run none smaller, whatever the cfg says
 
 
@@ -97,10 +100,17 @@ def _allocate(net: Darknet) -> None:
 
 def _sections(files: Files) -> list[Section]:
     if files.cfg:
-        return darknet_files.sections(files.cfg)
+        return _as_trained(darknet_files.sections(files.cfg), files.weights)
     if (name := files.weights.stem.lower().replace("_", "-")) not in darknet_standards.STANDARDS:
         raise ModelError(f"it needs its cfg: put that beside it as {files.weights.stem}.cfg")
     return darknet_standards.sections(name)
+
+
+def _as_trained(sections: list[Section], weights: Path) -> list[Section]:
+    """The makers' cfg for yolov3-tiny has mask=0,1,2, which halves the AP of their weights, trained with 1,2,3."""
+    if weights.stat().st_size == PUBLISHED_TINY[0] and cache.digest(weights) == PUBLISHED_TINY[1]:
+        sections[-1].options["mask"] = "1,2,3"
+    return sections
 
 
 def _preprocessing(net: Darknet, version: tuple[int, ...]) -> Preprocessing:

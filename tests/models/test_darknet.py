@@ -1,3 +1,5 @@
+import hashlib
+import struct
 from pathlib import Path
 
 import pytest
@@ -93,3 +95,23 @@ def test_missing_or_wrong_companions_are_named(files):
     config.unlink()
     with pytest.raises(ModelError, match=r"put that beside it as small-yolov4\.cfg"):
         open_model(str(weights))
+
+
+def test_the_published_yolov3_tiny_has_the_anchors_that_it_was_trained_with_whatever_its_cfg_says(
+    monkeypatch,
+):
+    """Those of the first cfg, in pjreddie/darknet at 481d9d98. Other weights keep their cfg's."""
+    weights, config = Path("yolov3-tiny.weights"), Path("yolov3-tiny.cfg")
+    weights.write_bytes(struct.pack("<3i", 0, 2, 0).ljust(SIZES["yolov3-tiny"], b"\0"))
+    fine, coarse = ((23, 27), (37, 58), (81, 82)), ((81, 82), (135, 169), (344, 319))
+    assert set(darknet.load(weights).network.anchors) == {fine, coarse}
+
+    sections = darknet_standards.sections("yolov3-tiny")
+    sections[-1].options.update(anchors="10,14, 23,27, 37,58, 81,82, 135,169, 344,319", mask="0,1,2", num="6")
+    config.write_text(
+        "".join(f"[{s.kind}]\n" + "".join(f"{k}={v}\n" for k, v in s.options.items()) for s in sections)
+    )
+    assert set(darknet.load(weights).network.anchors) == {((10, 14), *fine[:2]), coarse}
+    stand_in = hashlib.sha256(weights.read_bytes()).hexdigest()
+    monkeypatch.setattr(darknet, "PUBLISHED_TINY", (darknet.PUBLISHED_TINY[0], stand_in))
+    assert set(darknet.load(weights).network.anchors) == {fine, coarse}
