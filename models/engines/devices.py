@@ -3,11 +3,14 @@
 import ctypes
 import functools
 import importlib.util
+import platform
 import sys
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import AfterValidator
+
+from models.errors import ModelError
 
 
 def _checked(name: str) -> str:
@@ -49,6 +52,16 @@ def _driver() -> ctypes.CDLL:
     return ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
 
 
+def _call(function: str, *arguments: object) -> None:
+    """As declared in cuda.h, where none of those that we use has a `_v2`."""
+    if status := getattr(_driver(), function)(*arguments):
+        text = ctypes.c_char_p()
+        _driver().cuGetErrorString(status, ctypes.byref(text))
+        raise ModelError(
+            f"NVIDIA's driver failed in {function}: {(text.value or b'error %d' % status).decode()}"
+        )
+
+
 @functools.cache
 def gpu_count() -> int:
     """By the driver's own account, which honours CUDA_VISIBLE_DEVICES."""
@@ -63,25 +76,25 @@ def gpu_count() -> int:
 def gpu_name(index: int) -> str:
     """Of one that `gpu_count` has counted."""
     name = ctypes.create_string_buffer(256)
-    _driver().cuDeviceGetName(name, len(name), _handle(index))
+    _call("cuDeviceGetName", name, len(name), _handle(index))
     return name.value.decode()
 
 
 def make_current(index: int) -> None:
     """Sends this thread's next CUDA calls to that GPU."""
-    _driver().cuCtxSetCurrent(_context(index))
+    _call("cuCtxSetCurrent", _context(index))
 
 
 @functools.cache
 def _context(index: int) -> ctypes.c_void_p:
     context = ctypes.c_void_p()
-    _driver().cuDevicePrimaryCtxRetain(ctypes.byref(context), _handle(index))
+    _call("cuDevicePrimaryCtxRetain", ctypes.byref(context), _handle(index))
     return context
 
 
 def _handle(index: int) -> ctypes.c_int:
     device = ctypes.c_int()
-    _driver().cuDeviceGet(ctypes.byref(device), index)
+    _call("cuDeviceGet", ctypes.byref(device), index)
     return device
 
 
@@ -101,6 +114,8 @@ def how_to_get(engine: str) -> str:
         return f"it needs onnx, and a build of {GPU_ENGINES[engine][0]} for this JetPack: see docs/jetson.md"
     if engine == "torch":
         return "it needs the torch extra, with a CUDA build of torch"
+    if platform.machine() == "aarch64" and sys.version_info < (3, 11):
+        return "it needs the gpu extra, which on an Arm server needs Python 3.11 or later"
     return (
         "it needs the gpu extra: pip uninstall onnxruntime, then in the project's folder pip install '.[gpu]'"
     )
