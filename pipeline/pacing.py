@@ -16,8 +16,7 @@ LAG = (
     48  # a recording's frame goes by what was tracked this many packets before, whatever the machine's speed
 )
 
-STEP = 1.0  # of its own length, that a quick object may move between looks
-QUICK = 0.8  # the share of recent looks whose quickest track that allows for
+QUICK = 0.8  # of recent looks: the share whose quickest track is looked at as often as it needs
 MEMORY = 100  # looks that saw something move
 FEWEST = 5  # of those, before which the interval is FIRST
 FIRST, SHORTEST, LONGEST = 0.12, 0.04, 0.25  # seconds between looks, while anything moves
@@ -69,7 +68,7 @@ class Pacer:
             self._paces.append(self._unread.popleft()[1])
             if len(self._paces) >= FEWEST:
                 quick = sorted(self._paces)[int(QUICK * len(self._paces))]
-                self._interval = min(max(STEP / quick, SHORTEST), LONGEST)
+                self._interval = min(max(1 / quick, SHORTEST), LONGEST)
 
     def _looks(self, picture: Picture, seconds: float) -> bool:
         step, self._offered = min(seconds - self._offered, LONGEST), seconds

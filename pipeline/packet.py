@@ -39,7 +39,7 @@ class Packet(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, eq=F
     input: Pixels | None = None  # between preprocess and detector
     region: Region | None = None  # of the picture, that `input` was made from, if not the whole
     passed_over: bool = False  # by `rate: auto`; it has no picture unless a stage needs one
-    pace: float = 0.0  # for `rate: auto`: of the quickest track that is watched, in its own lengths a second
+    pace: float = 0.0  # for `rate: auto`: the looks a second that this frame's quickest track needs
     coded: tuple[Coded, ...] = ()  # since the packet before, where a stage asks for it
     detections: Detections = NOTHING
     detected: bool = False  # tells "not looked at" from "nothing found"

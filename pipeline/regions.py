@@ -12,7 +12,7 @@ from pipeline.errors import ConfigError
 
 # Room for an object's box and for its track to form: left, above, right and below, in the picture's shorter sides.
 # A box stands on a bottom anchor, and lies all round a central one.
-MARGINS = {"bottom": (0.2, 0.25, 0.2, 0.15), "centre": (0.35, 0.35, 0.35, 0.35)}
+MARGINS = {"bottom": (0.2, 0.3, 0.2, 0.13), "centre": (0.35, 0.35, 0.35, 0.35)}
 LEAST_ROOM = 0.3  # of those, that any region must leave
 
 

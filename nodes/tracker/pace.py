@@ -1,25 +1,33 @@
 """How quickly the watched tracks move, which tells `rate: auto` how often to detect."""
 
-from models.model import Region
+import math
+
+from pipeline.context import Context
 from pipeline.detections import Detections
+from pipeline.regions import needed
 
 Box = list[float]
-LEAST = 0.2  # lengths a second; anything slower is a standing object's jitter
+# Between two looks, an object may move its own length, or this share of what the detector sees, if that is less.
+SHARE_OF_VIEW = 0.25
+LEAST = 0.2  # looks a second; anything slower is a standing object's jitter
 
 
 class PaceMeter:
-    def __init__(self, watched: Region) -> None:
-        self._watched = watched
+    def __init__(self, context: Context) -> None:
+        assert context.camera.size is not None
+        self._watched = needed(context.camera, context.everywhere)
+        left, top, right, bottom = context.region or (0, 0, *context.camera.size)
+        self._longest = SHARE_OF_VIEW * (right - left), SHARE_OF_VIEW * (bottom - top)
         self._before: dict[int, Box] = {}
         self._seconds = 0.0
 
     def of(self, found: Detections, seconds: float) -> float:
-        """Of the quickest, in its own lengths a second; or 0."""
+        """The looks a second that the quickest needs; or 0."""
         assert found.tracks is not None
         left, top, right, bottom = self._watched
         boxes = dict(zip(found.tracks.tolist(), found.boxes.tolist(), strict=True))
         steps = [
-            _step(self._before[track], box)
+            math.hypot(self._step(self._before[track], box, 0), self._step(self._before[track], box, 1))
             for track, box in boxes.items()
             if track in self._before and box[0] < right and box[2] > left and box[1] < bottom and box[3] > top
         ]
@@ -27,12 +35,7 @@ class PaceMeter:
         self._before, self._seconds = boxes, seconds
         return pace if pace > LEAST else 0.0
 
-
-def _step(before: Box, after: Box) -> float:
-    """How far the centre has moved, across in widths and down in heights."""
-    across, down = (
-        (after[axis] + after[axis + 2] - before[axis] - before[axis + 2])
-        / (after[axis + 2] - after[axis] + before[axis + 2] - before[axis])
-        for axis in (0, 1)
-    )
-    return (across**2 + down**2) ** 0.5
+    def _step(self, before: Box, after: Box, axis: int) -> float:
+        moved = (after[axis] + after[axis + 2] - before[axis] - before[axis + 2]) / 2
+        length = (after[axis + 2] - after[axis] + before[axis + 2] - before[axis]) / 2
+        return moved / min(length, self._longest[axis])

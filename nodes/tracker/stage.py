@@ -18,7 +18,6 @@ from pipeline.context import Asks, Facts
 from pipeline.detections import Detections
 from pipeline.errors import ConfigError
 from pipeline.packet import Event, Packet, Sighting
-from pipeline.regions import needed
 from pipeline.stage import Stage
 
 METHODS = {"steady": steady, "sort": sort, "bytetrack": bytetrack, "ocsort": ocsort}
@@ -83,7 +82,7 @@ class Tracker(Stage):
     def finish(self) -> Iterable[Event]:
         self._names: tuple[str, ...] | None = None
         paced = self.context.paced and self.camera.size
-        self._meter = PaceMeter(needed(self.camera, self.context.everywhere)) if paced else None
+        self._meter = PaceMeter(self.context) if paced else None
         last_id, self._scenes = self._scenes["last_id"], np.zeros(1, SCENE)
         self._scenes["last_id"], self._count = last_id, self._scenes["count"]
         for option, default in METHODS[self.method].PATIENCE.items():
