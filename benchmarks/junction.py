@@ -22,14 +22,16 @@ MEASURES = ["count", "movements", "speed", {"queue": {"every": 1}}, "wrong_way",
 TOLERANCE = 2.0  # seconds; the truth times a vehicle's middle, and a count its box's lower edge
 
 
-def study(clip, camera, model):
+def study(clip, camera, model, shortcuts=()):
+    """Two of the measures watch the whole picture, so with a region they are left out."""
+    options = dict.fromkeys(shortcuts, "auto")
     stages = [
         "decode",
         "preprocess",
-        {"detector": {"model": model, "device": "cpu"}},
+        {"detector": {"model": model, "device": "cpu"} | options},
         "nms",
         "tracker",
-        *MEASURES,
+        *(MEASURES[:-2] if "region" in shortcuts else MEASURES),
         "store",
     ]
     return {"cameras": {"junction": camera | {"source": clip}}, "stages": stages}
@@ -150,6 +152,7 @@ def main():
     parser.add_argument(
         "--recount", action="store_true", help="measure again from the last run's trajectories"
     )
+    parser.add_argument("--auto", nargs="+", choices=["rate", "region"], default=[], help="shortcuts to take")
     parser.add_argument("--errors", action="store_true", help="list each mistake")
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
@@ -159,7 +162,7 @@ def main():
         if not clip.with_suffix(".boxes.csv").exists():
             write_clip(clip, seed, staged=True)
         truth = json.loads(clip.with_suffix(".truth.json").read_text())
-        config = study(clip, truth["camera"], arguments.model)
+        config = study(clip, truth["camera"], arguments.model, arguments.auto)
         pipeline.recount(config, out) if arguments.recount else pipeline.run(config, out=out)
         totals = score(
             truth,

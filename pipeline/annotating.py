@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 import supervision as sv
 
+from pipeline.carrying import Carrier
 from pipeline.context import Context
 from pipeline.detections import Detections
 from pipeline.drawing import draw_geometry, pen
@@ -24,13 +25,14 @@ BONES = [(3, 1, 0, 2, 4), (9, 7, 5, 6, 8, 10), (15, 13, 11, 12, 14, 16), (5, 11)
 class Annotator:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._shown = Detections.empty()
+        self._carrier = Carrier()
         self._epoch = -1
 
     def scene(self, packet: Packet, totals: Mapping[tuple[str, str], int]) -> np.ndarray:
         """The frame in BGR, with its objects and lines. `totals` are counts by line and direction."""
         assert packet.picture is not None
-        return draw_geometry(self._draw_objects(packet.picture.bgr(), packet), self._context.camera, totals)
+        scene = self._draw_objects(packet.picture.bgr(), packet)
+        return draw_geometry(scene, self._context.camera, totals, self._context.region)
 
     def _draw_objects(self, scene: np.ndarray, packet: Packet) -> np.ndarray:
         thickness, scale = pen(scene)
@@ -42,10 +44,10 @@ class Annotator:
             self._trails = sv.TraceAnnotator(position=anchor, trace_length=TRAIL_FRAMES, thickness=thickness)
             self._boxes = sv.BoxAnnotator(thickness=thickness)
             self._labels = sv.LabelAnnotator(text_scale=scale * 0.8, text_padding=thickness + 1)
-        if packet.detected:  # otherwise the last boxes stay, so that they do not flicker
-            self._shown = self._context.facts.reportable(packet.detections)
-        _draw_details(scene, self._shown, thickness)
-        shown = self._shown.to_supervision()
+        self._carrier.add(packet)
+        found = self._context.facts.reportable(self._carrier.at(packet.seconds, self._context.blurred))
+        _draw_details(scene, found, thickness)
+        shown = found.to_supervision()
         labels = [str(name) for name in shown.data.get("class_name", ())]
         if shown.tracker_id is not None:
             labels = [

@@ -44,7 +44,7 @@ def check(
     graph = Graph(shown)
     prepared = prepare(graph)
     checked = Checked(graph, prepared.feeds, prepared.reports, {}, [], files)
-    for name, camera in graph.config.cameras.items():
+    for name in graph.config.cameras:
         try:
             picture = next(source_of(graph, name).sample(1), None)
         except SourceError as error:
@@ -55,7 +55,8 @@ def check(
         checked.feeds[name] = replace(checked.feeds[name], size=picture.size)
         with graph.config.locating():
             picture = _covered(graph, prepared, name, picture)
-            scene = draw_geometry(picture.bgr(), camera.on(picture.size))
+            context = graph.source(name).contexts[name].on(picture.size)
+            scene = draw_geometry(picture.bgr(), context.camera, region=context.region)
         checked.pictures[name] = path = graph.config.out / f"{name}.lines.jpg"
         try:
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import supervision as sv
 
+from models.model import Region
 from pipeline.config.camera import Camera, Line
 from pipeline.config.outlines import Point, arrow
 
@@ -20,9 +21,16 @@ def pen(scene: np.ndarray) -> tuple[int, float]:
 
 
 def draw_geometry(
-    scene: np.ndarray, camera: Camera, totals: Mapping[tuple[str, str], int] | None = None
+    scene: np.ndarray,
+    camera: Camera,
+    totals: Mapping[tuple[str, str], int] | None = None,
+    region: Region | None = None,
 ) -> np.ndarray:
-    """`totals` are counts by line and direction."""
+    """`totals` are counts by line and direction. What is outside the detector's `region` is dimmed."""
+    if region:
+        left, top, right, bottom = region
+        for outside in scene[:top], scene[bottom:], scene[top:bottom, :left], scene[top:bottom, right:]:
+            outside -= outside >> 2
     outlines = [(name, zone, ZONE) for name, zone in camera.zones.items()]
     outlines += [(f"queue {name}", area, QUEUE) for name, area in camera.queues.items()]
     for name, outline, colour in outlines + [("ignored", area, IGNORED) for area in camera.ignore]:

@@ -72,8 +72,14 @@ def halves_of(graph: Graph, camera: str) -> Halves:
     seen = keys.model_dump(
         mode="json", include=None if own else {"fps", "ignore", "anchor"}, exclude={"source"}
     )
+    context, shortcuts = nodes[0].contexts[camera], list[object]()
+    if context.crop or context.paced:  # these go by the lines, and the second by the tracker too
+        shortcuts = [keys.model_dump(include={"size", "lines", "zones", "queues"}), context.everywhere]
+        shortcuts += _describe(
+            [node for node in tail if context.paced and "tracks" in node.stage.gives], camera
+        )
     detection = digest(
-        _describe(head, camera), [n.name for n in cut], seen, keys.size if keys.ignore else None
+        _describe(head, camera), [n.name for n in cut], seen, keys.size if keys.ignore else None, shortcuts
     )
     whole = (
         keys.model_dump(mode="json", exclude={"source"}),

@@ -1,5 +1,6 @@
 """A unit of work: detection over one part of a file. It is the same on this machine and on a cluster."""
 
+import functools
 import itertools
 import threading
 import zlib
@@ -10,16 +11,19 @@ import msgspec
 from msgspec.structs import replace
 
 from pipeline.batches.files import source_for
-from pipeline.batches.halves import halves_of
+from pipeline.batches.halves import Halves, halves_of
 from pipeline.config.config import Config
-from pipeline.context import TO_HIDE, Feed
+from pipeline.context import TO_HIDE, Context, Feed
 from pipeline.engine import messages
+from pipeline.engine.host import Host
 from pipeline.engine.inline import Inline
 from pipeline.errors import PipelineError
 from pipeline.graph import Graph
+from pipeline.pacing import Pacer
 from pipeline.packet import Packet
 from pipeline.picture import Picture
 from pipeline.preparation import prepare_models
+from pipeline.stage import Reading
 from pipeline.store.slices import Slicer, Strip
 
 FRAMES_A_CHUNK = 500
@@ -110,11 +114,13 @@ class Detecting:
                 hiding = inline.enter_context(Inline({blur: context}, blur.parents[unit.camera], [blur], {}))
             inline.callback(source.close)
             source.start()
-            packets = (reading.packet for reading in source.read() if reading is not None)
+            pacing = _Pacing(self._halves[unit.camera], source.context)
+            packets = (pacing.choose(reading) for reading in source.read() if reading is not None)
             while some := list(itertools.islice(packets, self._at_once)):
                 if self.stopping.is_set():
                     raise PipelineError("it was stopped")
                 found = inline.take(some) if unit.detects or blur else some
+                pacing.hear(found)
                 for packet in hiding.take(found) if hiding else found if blur else some:
                     strips += slicer.add(packet)
                 for packet in some:
@@ -134,6 +140,27 @@ class Detecting:
             msgspec.msgpack.encode(detected) if unit.detects else None,
             msgspec.msgpack.encode(strips + slicer.cut()) if unit.audit != "none" else None,
         )
+
+
+class _Pacing:
+    """For `rate: auto`. A recording is tracked only when all its parts are in, so each has a tracker to go by."""
+
+    def __init__(self, halves: Halves, context: Context) -> None:
+        self._pacer = Pacer(context) if context.paced else None
+        self._sent, self._heard, name = itertools.count(), itertools.count(), context.camera.name
+        self._trackers = [
+            Host(functools.partial(node.instance, name), node.contexts[name])
+            for node in halves.tail
+            if context.paced and "tracks" in node.stage.gives
+        ]
+
+    def choose(self, reading: Reading) -> Packet:
+        return self._pacer.choose(reading, next(self._sent)) if self._pacer else reading.packet
+
+    def hear(self, found: list[Packet]) -> None:
+        for packet in found:
+            if self._pacer and self._trackers:
+                self._pacer.hear(next(self._heard), max(host.handle(packet).pace for host in self._trackers))
 
 
 def _without_pixels(packet: Packet) -> Packet:

@@ -10,8 +10,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from pipeline.annotating import Annotator
+from pipeline.carrying import Carrier
 from pipeline.context import Context
-from pipeline.packet import NOTHING, Packet
+from pipeline.packet import Packet
 
 WIDTHS = (480, 640, 960, 1280, 1920)  # few, so that viewers share pictures
 ENLARGED = 960  # a smaller picture is enlarged up to this width, so that its labels are sharp
@@ -38,15 +39,15 @@ class View:
     def __init__(self) -> None:
         self.latest: Frame | None = None
         self._asked = self._kept = -math.inf
-        self._found = NOTHING
+        self._carrier = Carrier()
         self._canvases: dict[int, _Canvas] = {}
 
     def offer(self, packet: Packet, context: Context) -> None:
-        if packet.detected or packet.closing:
-            self._found = packet.detections
+        self._carrier.add(packet)
         now = time.monotonic()
         if packet.picture and not self._asked + WATCHED_SECONDS < now < self._kept + WATCHED_SECONDS:
-            shown = packet.kept().replace(detections=self._found, detected=True, coded=(), extras={})
+            found = self._carrier.at(packet.seconds, context.blurred)
+            shown = packet.kept().replace(detections=found, detected=True, coded=(), extras={})
             self.latest, self._kept = Frame(self.number + 1, shown, context), now
 
     @property

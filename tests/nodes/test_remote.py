@@ -66,7 +66,14 @@ def results(config, **arguments):
     return [(p.frame, p.detected, encode(p.detections), p.events) for p in pipeline.Run(config, **arguments)]
 
 
-@pytest.mark.parametrize("asked", [{}, {"classes": "truck", "confidence": 0.5, "rate": 5, "tiles": [2, 1]}])
+@pytest.mark.parametrize(
+    "asked",
+    [
+        {},
+        {"classes": "truck", "confidence": 0.5, "rate": 5, "tiles": [2, 1]},
+        {"rate": "auto", "region": "auto"},
+    ],
+)
 def test_results_are_those_of_a_local_run_to_the_bit(server, options, clip, model, asked):
     config = road.config(clip, "elsewhere/finder.onnx", place=server.address, **options, **asked)
     remote = results(config)
