@@ -26,14 +26,17 @@ ENTRIES = {
 }
 
 
-def compare(model):
+def compare(model, shortcuts=()):
     """The pairs, the missed and the extra."""
     camera = {
         "source": data() / f"videos/{CLIP}.mp4",
         "lines": LINES,
         "legs": {leg: {"line": leg, "inbound": "forward"} for leg in LINES},
     }
-    stages = [*counting_job("motorway-two-way_720p", model)["stages"], "movements"]
+    stages = [
+        *counting_job("motorway-two-way_720p", model, **dict.fromkeys(shortcuts, "auto"))["stages"],
+        "movements",
+    ]
     with tempfile.TemporaryDirectory() as out:
         run = pipeline.Run({"cameras": {"junction": camera}, "stages": stages}, out=out)
         ours = [event for packet in run for event in packet.events if event["type"] == "movement"]
@@ -46,8 +49,10 @@ def compare(model):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("models", nargs="*", default=["traffic-nano", "yolov8n.pt"])
-    for model in parser.parse_args().models:
-        pairs, missed, extra = compare(model)
+    parser.add_argument("--auto", nargs="+", choices=["rate", "region"], default=[], help="shortcuts to take")
+    arguments = parser.parse_args()
+    for model in arguments.models:
+        pairs, missed, extra = compare(model, arguments.auto)
         inferred = sum(ours["inferred"] for _, ours in pairs)
         print(
             f"{model}: {len(pairs)} of {len(pairs) + len(missed)} right ({inferred} inferred), {len(extra)} extra"

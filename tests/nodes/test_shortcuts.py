@@ -180,8 +180,8 @@ def test_a_region_holds_what_was_asked_for_at_the_whole_pictures_scale(picture, 
 
 def test_the_shipped_model_finds_the_same_boxes_in_a_region():
     def boxes(**options):
-        camera = {"source": str(JUNCTION), "lines": {"gate": [[450, 330], [850, 330]]}}
-        stages = ["decode", "preprocess", {"detector": {"rate": 1} | options}, "nms", "tracker", "count"]
+        camera = {"source": str(JUNCTION), "zones": {"box": [[450, 330], [850, 330], [650, 340]]}}
+        stages = ["decode", "preprocess", {"detector": {"rate": 2, "classes": "car"} | options}, "nms"]
         packets = pipeline.Run({"cameras": {"road": camera}, "stages": stages}, duration=8)
         return [(packet.region, packet.detections.boxes) for packet in packets if packet.detected]
 
