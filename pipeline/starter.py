@@ -26,7 +26,7 @@ cameras:
 stages:
   - decode
   - preprocess
-  - detector: {{model: traffic-nano}}
+  - detector: {{model: traffic-nano}}  # pipeline bench shows what region: auto and rate: auto would save
   - nms
   - tracker
   - count
