@@ -41,7 +41,7 @@ class HeadDecoder:
         self._classes = np.array(classes)
         self._floor = floor
         logit = math.log(floor / (1 - floor)) if 0 < floor < 1 else (floor - 0.5) * math.inf
-        self._least_logit = np.float32(-math.inf if CODINGS.get(model.family) == GRID else logit)
+        self.least_logit = float(np.float32(-math.inf if CODINGS.get(model.family) == GRID else logit))
         self._task = "detect" if every_class else model.task
         self._grid = functools.lru_cache(maxsize=64)(functools.partial(_grid, model))
 
@@ -74,7 +74,7 @@ class HeadDecoder:
         self, engine: Selector, pictures: Sequence[np.ndarray], window: Region | None = None
     ) -> tuple[Candidates, np.ndarray]:
         """The candidates of all `pictures`, in order, and the place of each one's picture."""
-        places, geometry, logits, prototypes = engine.select(pictures, float(self._least_logit))
+        places, geometry, logits, prototypes = engine.select(pictures, self.least_logit)
         shape = input_size(pictures[0])
         grid = self._grid(shape)
         cells = geometry, logits, grid.take(places % len(grid), axis=0)
@@ -90,7 +90,7 @@ class HeadDecoder:
         if coding == GRID:
             return _decode_grid(geometry, logits, grid, self._floor, self._every_class)
         *found, rows = _decode_cells(
-            geometry, logits, grid, coding, model.extras, self._floor, self._least_logit, self._every_class
+            geometry, logits, grid, coding, model.extras, self._floor, self.least_logit, self._every_class
         )
         if self._task == "detect":
             return (*found, rows)
@@ -179,7 +179,7 @@ def _decode_cells(
     coding: int,
     extras: int,
     floor: float,
-    least_logit: np.float32,
+    least_logit: float,
     every_class: bool,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Boxes, scores, classes and the row that gave each, from cells' raw geometry and logits and their `_grid`.

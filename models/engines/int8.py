@@ -9,7 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from models.engines.openvino import OpenVinoEngine, ov
+from models.engines.kernels import layers
+from models.engines.kernels.engine import plan_of
+from models.engines.openvino import OpenVinoEngine, fuse, ov
 
 CONVOLUTIONS = ("Convolution", "GroupConvolution")
 
@@ -20,11 +22,9 @@ def quantised(graph: Any, pictures: Sequence[np.ndarray], portable: bool = False
     Only the second is `portable`: right on CPUs other than the one that it was checked on.
     """
     import nncf
-    from openvino._offline_transformations import apply_moc_transformations
 
     nncf.set_log_level(logging.ERROR)
-    # Fuses sigmoid and product into Swish; left apart, they take a third of the INT8 network's time.
-    apply_moc_transformations(graph, False)
+    fuse(graph)  # left apart, Swish's sigmoid and product take a third of the INT8 network's time
     # Without VNNI, sums of 8-bit products can saturate, which 7-bit weights in every layer prevent.
     for overflow_fix in (nncf.OverflowFix.FIRST_LAYER, nncf.OverflowFix.ENABLE)[portable:]:
         with contextlib.redirect_stdout(io.StringIO()):  # NNCF draws progress bars there
@@ -36,7 +36,11 @@ def quantised(graph: Any, pictures: Sequence[np.ndarray], portable: bool = False
                 ignored_scope=nncf.IgnoredScope(names=_decoding_tail(graph), validate=False),
                 advanced_parameters=nncf.AdvancedQuantizationParameters(overflow_fix=overflow_fix),
             )
-        yield min(result, _with_rational_swish(result), key=lambda form: _seconds(form, pictures[0]))
+        if (plan := plan_of(result)) and plan.whole:  # the kernels have a quick Swish of their own
+            yield result
+        else:
+            rational = _with_rational_swish(result, boxes_too=plan is None)
+            yield min(result, rational, key=lambda form: _seconds(form, pictures[0]))
 
 
 def _decoding_tail(graph: Any) -> list[str]:
@@ -52,7 +56,7 @@ def _decoding_tail(graph: Any) -> list[str]:
     return sorted(tail)
 
 
-def _with_rational_swish(graph: Any) -> Any:
+def _with_rational_swish(graph: Any, boxes_too: bool = True) -> Any:
     """Swish without its exponential: x clamp(1/2 + x (a + b / (x^2 + c)), 0, 1).
 
     The constants are a minimax fit. It is never more than 0.0061 from Swish, which is well under one step
@@ -60,8 +64,10 @@ def _with_rational_swish(graph: Any) -> Any:
     """
     ops = ov.opset13
     graph = graph.clone()
+    trunk = layers.trunk(graph)
     for swish in graph.get_ordered_ops():
-        if swish.get_type_name() == "Swish" and swish.get_input_size() == 1:
+        wanted = boxes_too or swish.get_name() in trunk
+        if wanted and swish.get_type_name() == "Swish" and swish.get_input_size() == 1:
             x = swish.input_value(0)
             a, b, c, half = (
                 ops.constant(v, x.element_type) for v in (0.02944948, 2.55840323, 11.99580528, 0.5)

@@ -68,6 +68,14 @@ def pin_inputs(graph: Any, size: Size) -> None:
             graph.validate_nodes_and_infer_types()
 
 
+def fuse(graph: Any) -> Any:
+    """Alters a float graph: a sigmoid and its product become Swish, and BatchNorm goes into its convolution."""
+    from openvino._offline_transformations import apply_moc_transformations
+
+    apply_moc_transformations(graph, False)
+    return graph
+
+
 def graph_of(model: Model, classes: Sequence[int]) -> Any:
     """The model as a graph that takes a batch of one uint8 picture, channels last."""
     graph = read_graph(Path(model.path) if model.export else onnx_graph(model, classes))

@@ -40,6 +40,8 @@ class Built(NamedTuple):
     name: str = "openvino"
     device: str = "cpu"
     selector: Selector | None = None  # the same engine, if it takes batches
+    # Its `infer`, if that can leave out the boxes of cells where no class reaches a logit.
+    sparse: Callable[[np.ndarray, float], list[np.ndarray]] | None = None
 
     def candidates(
         self, decoder: HeadDecoder, pictures: Sequence[np.ndarray], window: Region | None = None
@@ -47,10 +49,7 @@ class Built(NamedTuple):
         """As `HeadDecoder.of_batch`. Without a `selector`, the pictures are run one by one."""
         if self.selector:
             return decoder.of_batch(self.selector, pictures, window)
-        inputs = (
-            (in_colour(given, decoder.bgr) for given in pictures) if self.name == "openvino" else pictures
-        )
-        found = [decoder(self.engine.infer(given), input_size(given), window) for given in inputs]
+        found = [decoder(self.outputs(decoder, given), input_size(given), window) for given in pictures]
         owners = np.arange(len(found)).repeat([len(one.scores) for one in found])
         if len(found) == 1:
             return found[0], owners
@@ -58,6 +57,11 @@ class Built(NamedTuple):
             None if parts[0] is None else np.concatenate(parts) for parts in zip(*found, strict=True)
         )
         return Candidates(*fields), owners
+
+    def outputs(self, decoder: HeadDecoder, given: np.ndarray) -> list[np.ndarray]:
+        """One inference, which computes no more than `decoder` will read."""
+        pixels = in_colour(given, decoder.bgr) if self.name == "openvino" else given
+        return self.sparse(pixels, decoder.least_logit) if self.sparse else self.engine.infer(pixels)
 
 
 def build(
@@ -292,7 +296,7 @@ class _OpenVinoBuilder:
         self._model, self._threads, self._footage = model, threads, footage
         self._key = model.digest, model.export, tuple(classes)
         self._graph = functools.partial(openvino.graph_of, model, classes)
-        self._fp32 = Built(openvino.OpenVinoEngine(self._graph, threads, key=self._key), "fp32")
+        self._fp32 = self._built(self._graph, "fp32", self._key)
         self._check = _Check(model, classes, footage, lambda: self._fp32)
 
     def build(self, precision: Precision) -> Built:
@@ -312,8 +316,10 @@ class _OpenVinoBuilder:
         return built if precision == "bf16" else built._replace(note="")
 
     def _int8(self) -> Built:
+        from models.engines.kernels.engine import suits_cpu
+
         openvino = self._openvino
-        folder = cache.entry(".int8", self._key, self._footage.key, openvino.machine())
+        folder = cache.entry(".int8", self._key, self._footage.key, openvino.machine(), suits_cpu())
         if not folder.exists():
             from models.engines.int8 import quantised
 
@@ -324,7 +330,7 @@ class _OpenVinoBuilder:
                 return lack
             log.info("Calibrating INT8 on %d frames; later runs reuse the result", len(calibration))
             for graph in quantised(self._graph(), calibration):
-                trial = Built(openvino.OpenVinoEngine(graph.clone, self._threads), "int8")
+                trial = self._built(graph.clone, "int8")
                 if (score := agreement(reference, self._check.detect(trial, held_out))) >= PASS_MARK:
                     break
             else:
@@ -333,4 +339,12 @@ class _OpenVinoBuilder:
                 draft.mkdir()
                 openvino.ov.save_model(graph, draft / "graph.xml", compress_to_fp16=False)
         read = functools.partial(openvino.read_graph, folder / "graph.xml")
-        return Built(openvino.OpenVinoEngine(read, self._threads, key=folder.name), "int8")
+        return self._built(read, "int8", folder.name)
+
+    def _built(self, graph: Callable[[], Any], precision: str, key: object = None) -> Built:
+        from models.engines.kernels.engine import KernelEngine
+
+        if self._model.export not in (None, "heads") or self._model.task == "classify":
+            return Built(self._openvino.OpenVinoEngine(graph, self._threads, key=key), precision)
+        engine = KernelEngine(graph, self._threads, key)
+        return Built(engine, precision, sparse=engine.infer)

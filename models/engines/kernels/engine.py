@@ -1,0 +1,112 @@
+"""Shares a network out between OpenVINO and the kernels."""
+
+import functools
+import math
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite.binding import get_host_cpu_features
+
+from models import cache
+from models.engines.kernels import layers
+from models.engines.kernels.layers import Plan, Unsupported
+from models.engines.kernels.program import Packed, Program, packed
+from models.engines.kernels.vectors import LANES
+from models.engines.openvino import OpenVinoEngine, fuse, ov
+
+# The share of the multiplications that 3x3 layers must have. On other layers, OpenVINO is a fifth faster.
+LEAST_TILED = 1 / 3
+
+
+@functools.cache
+def suits_cpu() -> bool:
+    """With AVX2 alone, products of int16 are nearly as fast as those of int8. With VNNI they are half as fast."""
+    features = get_host_cpu_features()
+    return bool(features.get("avx2")) and not (features.get("avx512f") or features.get("avxvnni"))
+
+
+def plan_of(graph: Any) -> Plan | None:
+    """What the kernels are to compute of a graph that ends at raw heads: all of it, its box branches, or nothing."""
+    try:
+        if suits_cpu() and layers.tiled_share(plan := layers.whole(graph)) >= LEAST_TILED:
+            return plan
+    except Unsupported:
+        pass
+    try:
+        return layers.branches(_fused(graph))[0]
+    except Unsupported:
+        return None
+
+
+def _fused(graph: Any) -> Any:
+    quantised = any(op.get_type_name() == "FakeQuantize" for op in graph.get_ops())
+    return graph.clone() if quantised else fuse(graph.clone())
+
+
+def _front(graph: Any) -> Any:
+    """The graph without its box branches. It gives what those read, and then its other outputs."""
+    graph = _fused(graph)
+    read = [
+        ov.opset13.transpose(_stored(value), np.array([0, 2, 3, 1])) for value in layers.branches(graph)[1]
+    ]
+    results = [*map(ov.opset13.result, read), *layers.other_results(graph).values()]
+    return ov.Model(results, graph.get_parameters())
+
+
+def _stored(value: Any) -> Any:
+    """A quantised value as its bytes, since to ask for its floats would cost as much as the boxes do."""
+    ops, op = ov.opset13, value.get_node()
+    if op.get_type_name() != "FakeQuantize":
+        return value
+    count = op.get_attributes()["levels"]
+    span = ops.constant(0, np.float32), ops.constant(count - 1, np.float32)
+    return ops.convert(ops.fake_quantize(value, *op.input_values()[1:3], *span, count), np.uint8)
+
+
+class KernelEngine:
+    """For a graph that ends at raw heads. It takes what `OpenVinoEngine` does."""
+
+    def __init__(self, graph: Callable[[], Any], threads: int, key: object = None) -> None:
+        self._graph, self._key = graph, key
+        self._dense = OpenVinoEngine(graph, threads, key=key)
+        front_key = None if key is None else (key, "without boxes")
+        self._front = OpenVinoEngine(lambda: _front(graph()), threads, key=front_key)
+        self._planning = threading.Lock()
+        self._thread = threading.local()
+
+    def infer(self, pixels: np.ndarray, least_logit: float = -math.inf) -> list[np.ndarray]:
+        """Boxes are only right in the cells where a class reaches `least_logit`."""
+        with self._planning:
+            plan, constants = self._plan
+        if plan and plan.whole and pixels.shape[1] % LANES == 0:
+            made = self._program(plan, constants, [pixels]).run([pixels], least_logit)
+            return [made[place] for place in range(len(made))]
+        if not plan or plan.whole or least_logit == -math.inf:
+            return self._dense.infer(pixels)
+        front = self._front.infer(pixels)
+        given = [cells[0] for cells in front]
+        made = self._program(plan, constants, given).run(given, least_logit)
+        outputs = front[len(plan.entries) :]
+        for place, boxes in made.items():
+            outputs.insert(place, boxes)
+        return outputs
+
+    def _program(self, plan: Plan, constants: list[Packed], given: list[np.ndarray]) -> Program:
+        programs = vars(self._thread)
+        if (name := str(given[0].shape)) not in programs:
+            programs[name] = Program(plan, constants, given)
+        return programs[name]
+
+    @functools.cached_property
+    def _plan(self) -> tuple[Plan | None, list[Packed]]:
+        entry = cache.entry(".plan", self._key, suits_cpu())
+        if self._key is not None and entry.exists():
+            plan = Plan.decoded(data) if (data := entry.read_bytes()) else None
+        else:
+            plan = plan_of(self._graph())
+            if self._key is not None:
+                with cache.writing(entry) as draft:
+                    draft.write_bytes(plan.encoded() if plan else b"")
+        return plan, packed(plan) if plan else []
