@@ -50,9 +50,9 @@ class Built(NamedTuple):
         if self.selector:
             return decoder.of_batch(self.selector, pictures, window)
         found = [decoder(self.outputs(decoder, given), input_size(given), window) for given in pictures]
-        owners = np.arange(len(found)).repeat([len(one.scores) for one in found])
         if len(found) == 1:
-            return found[0], owners
+            return found[0], np.zeros(len(found[0].scores), int)
+        owners = np.arange(len(found)).repeat([len(one.scores) for one in found])
         fields: Any = (
             None if parts[0] is None else np.concatenate(parts) for parts in zip(*found, strict=True)
         )
@@ -316,10 +316,8 @@ class _OpenVinoBuilder:
         return built if precision == "bf16" else built._replace(note="")
 
     def _int8(self) -> Built:
-        from models.engines.kernels.engine import suits_cpu
-
         openvino = self._openvino
-        folder = cache.entry(".int8", self._key, self._footage.key, openvino.machine(), suits_cpu())
+        folder = cache.entry(".int8", self._key, self._footage.key, openvino.machine())
         if not folder.exists():
             from models.engines.int8 import quantised
 

@@ -79,25 +79,26 @@ class KernelEngine:
     def infer(self, pixels: np.ndarray, least_logit: float = -math.inf) -> list[np.ndarray]:
         """Boxes are only right in the cells where a class reaches `least_logit`."""
         with self._planning:
-            plan, constants = self._plan
-        if plan and plan.whole and pixels.shape[1] % LANES == 0:
-            made = self._program(plan, constants, [pixels]).run([pixels], least_logit)
+            plan, _ = self._plan
+        if plan and plan.whole and pixels.shape[1] % LANES == 0 and pixels.shape[2] == 3:
+            made = self._run(pixels.shape, [pixels], least_logit)
             return [made[place] for place in range(len(made))]
         if not plan or plan.whole or least_logit == -math.inf:
             return self._dense.infer(pixels)
         front = self._front.infer(pixels)
-        given = [cells[0] for cells in front]
-        made = self._program(plan, constants, given).run(given, least_logit)
+        made = self._run(pixels.shape, [cells[0] for cells in front], least_logit)
         outputs = front[len(plan.entries) :]
         for place, boxes in made.items():
             outputs.insert(place, boxes)
         return outputs
 
-    def _program(self, plan: Plan, constants: list[Packed], given: list[np.ndarray]) -> Program:
+    def _run(self, shape: object, given: list[np.ndarray], least_logit: float) -> dict[int, np.ndarray]:
         programs = vars(self._thread)
-        if (name := str(given[0].shape)) not in programs:
+        if (name := str(shape)) not in programs:
+            plan, constants = self._plan
+            assert plan
             programs[name] = Program(plan, constants, given)
-        return programs[name]
+        return programs[name].run(given, least_logit)
 
     @functools.cached_property
     def _plan(self) -> tuple[Plan | None, list[Packed]]:

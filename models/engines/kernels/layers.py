@@ -123,8 +123,8 @@ class _Reader:
             outputs[2 * level] = self.result(result)
             for layer in self.layers[first:]:
                 _need(layer.stride == 1 and not layer.enlarge and layer.padding == layer.side // 2, result)
-                _need(min(layer.sources, default=first) >= first or not self._outside, result)
                 layer.branch = level
+                _need({self.layers[source].branch for source in layer.sources} <= {None, level}, result)
         return outputs
 
     def result(self, result: Any) -> int:

@@ -11,6 +11,8 @@ from models.engines.kernels.layers import GIVEN, JOIN, Layer, Plan
 from models.engines.kernels.steps import ADD, CONVOLVE, POOL, SELECT, STEP
 from models.engines.kernels.vectors import LANES
 
+SETTINGS = "channels", "side", "stride", "enlarge", "swish", "slope"  # a step takes these from its layer
+
 
 class Packed(NamedTuple):
     """A layer's constants, in the order that `steps.STEP` describes."""
@@ -34,10 +36,11 @@ def _packed(layer: Layer, sources: Sequence[Layer]) -> Packed:
         return Packed(finish, _blocks(np.full(layer.channels, ratio, np.float32)))
     if layer.weights is None:
         return Packed(finish)
-    weights = layer.weights.transpose(0, 2, 3, 1)
-    if weights.dtype == np.float32:
+    real = layer.weights.dtype == np.float32
+    weights = layer.weights.transpose(0, 2, 3, 1).astype(np.float32 if real else np.int16, order="C")
+    weights = np.pad(weights, [(0, 0)] * 3 + [(0, -weights.shape[3] % (8 // weights.itemsize))])
+    if real:
         return Packed(finish, _blocks(weights))
-    weights = np.pad(weights.astype(np.int16), [(0, 0)] * 3 + [(0, weights.shape[3] % 2)])
     tiled = None
     fits = 255 * np.abs(weights).sum((1, 2, 3)).max() < steps.LARGEST_TILED_SUM
     if (layer.side, layer.stride, layer.padding) == (3, 1, 1) and weights.shape[3] >= LANES and fits:
@@ -68,7 +71,7 @@ class Program:
     def __init__(self, plan: Plan, constants: Sequence[Packed], given: Sequence[np.ndarray]) -> None:
         """`given` are like those that `run` will take."""
         layers = plan.layers
-        self._shapes = [array.shape for array in given]
+        self._forms = [(array.shape, array.dtype) for array in given]
         entries = plan.entries
         sizes = _sizes(layers, {place: array.shape[:2] for place, array in zip(entries, given, strict=False)})
         self._maps = maps = _maps(plan, sizes)
@@ -108,10 +111,7 @@ class Program:
                 _reading(source)
                 | _fields("target", target)
                 | (_fields("other", maps[layer.sources[1]]) if layer.kind == ADD else {"other": spill})
-                | {
-                    name: getattr(layer, name)
-                    for name in ("channels", "side", "stride", "enlarge", "swish", "slope")
-                }
+                | {name: getattr(layer, name) for name in SETTINGS}
                 | {name: array.ctypes.data for name, array in own._asdict().items() if array is not None}
                 | {"kind": POOL if layer.kind == GIVEN else layer.kind, "cells": cells}
                 | {"depth": len(taps), "taps": self._address(taps)}
@@ -127,7 +127,7 @@ class Program:
         The maps of boxes are only right in cells where a class reaches `least_logit`.
         """
         given = [np.ascontiguousarray(array) for array in given]
-        assert [array.shape for array in given] == self._shapes
+        assert [(array.shape, array.dtype) for array in given] == self._forms
         sources = self._steps["source"]
         for step, index in self._readers:
             sources[step] = given[index].ctypes.data
@@ -175,7 +175,7 @@ def _reading(source: np.ndarray) -> dict[str, float]:
 def _taps(layer: Layer, source: np.ndarray) -> np.ndarray:
     window = np.arange(layer.side) - layer.padding
     corners = np.add.outer(window * source.strides[0], window * source.strides[1])
-    within = np.arange(0, source.shape[2] * source.itemsize, 4)
+    within = np.arange(0, source.shape[2] * source.itemsize, 8)
     return np.add.outer(corners, within).ravel().astype(np.int32)
 
 

@@ -30,9 +30,9 @@ STEP = np.dtype(
         ("stride", np.int64),
         ("enlarge", np.int64),  # 1 to double the source's sides
         ("depth", np.int64),  # the number of `taps`
-        ("taps", np.int64),  # int32: how far each value or pair that a cell reads lies from the cell
-        ("weights", np.int64),  # blocks of channels x taps x a vector
-        ("tiled", np.int64),  # blocks x 36 x pairs x a vector: the weights for `_winograd`, or 0
+        ("taps", np.int64),  # int32: how far each 8 bytes that a cell reads lie from the cell
+        ("weights", np.int64),  # blocks of channels x taps x two vectors
+        ("tiled", np.int64),  # the same for `_winograd`, with 36 points in place of the window; or 0
         ("finish", np.int64),  # for each block, vectors of scale, bias, 1 / step, lowest and highest
         ("swish", np.int64),
         ("slope", np.float64),  # below zero, where it is not Swish
@@ -40,7 +40,7 @@ STEP = np.dtype(
 )
 VECTOR = 4 * LANES
 GROUP = 5  # cells whose sums stay in registers: ten of AVX2's sixteen
-RUN = 12 * GROUP  # cells that are finished together
+RUN = 24 * GROUP  # cells that are finished together
 TILES = 4 * GROUP
 PLANE = (TILES + 1) * VECTOR  # not a power of two, so that the 36 planes fall in different sets of the cache
 SUMS, SOURCES, TARGETS, PRODUCTS, TURNED, SPECTRA = np.cumsum(
@@ -106,7 +106,7 @@ def _direct(step: Any, scratch: int) -> None:
             store(sources + 8 * index, source + y * down + x * along)
             store(scratch + TARGETS + 8 * index, target + y * target_row + x * target_cell)
         for channel in range(0, step.channels, LANES):
-            weights = step.weights + 4 * channel * step.depth
+            weights = step.weights + 8 * channel * step.depth
             if step.kind != CONVOLVE:
                 _combine(step, cells, count, channel, sums)
             elif step.source_bytes == 2:
@@ -120,7 +120,7 @@ def _direct(step: Any, scratch: int) -> None:
 def _products(
     sources: int, count: int, shift: int, taps: int, depth: int, weights: int, sums: int, zero: Any
 ) -> None:
-    """For each of `count` addresses at `sources`, plus `shift`: the sum over taps of a value times its weights.
+    """For each of `count` addresses at `sources`, plus `shift`: the sum over taps of two values times their weights.
 
     A value is a float, or if `zero` is an integer, a pair of int16.
     """
@@ -130,12 +130,14 @@ def _products(
         d, e = peek(at + 24, int64) + shift, peek(at + 32, int64) + shift
         p = q = r = s = t = spread(zero)
         for index in range(depth):
-            tap, at = peek(taps + 4 * index, int32), weights + VECTOR * index
-            p = p + _term(a + tap, at, zero)
-            q = q + _term(b + tap, at, zero)
-            r = r + _term(c + tap, at, zero)
-            s = s + _term(d + tap, at, zero)
-            t = t + _term(e + tap, at, zero)
+            tap, at = int64(peek(taps + 4 * index, int32)), weights + 2 * VECTOR * index
+            for _ in range(2):
+                p = p + _term(a + tap, at, zero)
+                q = q + _term(b + tap, at, zero)
+                r = r + _term(c + tap, at, zero)
+                s = s + _term(d + tap, at, zero)
+                t = t + _term(e + tap, at, zero)
+                tap, at = tap + 4, at + VECTOR
         at = sums + VECTOR * first
         store(at, p)
         store(at + VECTOR, q)
@@ -231,8 +233,8 @@ def _winograd(step: Any, scratch: int) -> None:
     what `_direct` does, for sums under `LARGEST_TILED_SUM`. What a tile reads beyond the border cancels out,
     and what it makes there goes to the address of the other map.
     """
-    across, pairs = (step.columns + 3) // 4, step.depth // 9
-    total, width = (step.rows + 3) // 4 * across, (4 * pairs + 31) // 32 * 32
+    across, depth = (step.columns + 3) // 4, step.depth // 9
+    total, width = (step.rows + 3) // 4 * across, (8 * depth + 31) // 32 * 32
     plane, turned, sources = TILES * width + VECTOR, scratch + TURNED, scratch + SOURCES
     for tile in range(TILES):  # less the first tap, which `_products` adds
         store(sources + 8 * tile, scratch + SPECTRA + tile * width - peek(step.taps, int32))
@@ -254,9 +256,9 @@ def _winograd(step: Any, scratch: int) -> None:
                 store(scratch + TARGETS + 8 * (16 * tile + cell), target if inside else step.other)
         for channel in range(0, step.channels, LANES):
             for point in range(36):
-                weights = step.tiled + (36 * 4 * channel + point * VECTOR) * pairs
+                weights = step.tiled + (36 * 8 * channel + point * 2 * VECTOR) * depth
                 products = scratch + PRODUCTS + point * PLANE
-                _products(sources, count, point * plane, step.taps, pairs, weights, products, int32(0))
+                _products(sources, count, point * plane, step.taps, depth, weights, products, int32(0))
             for tile in range(count):
                 products, sums = scratch + PRODUCTS + VECTOR * tile, scratch + SUMS + 16 * VECTOR * tile
                 for i in range(6):
