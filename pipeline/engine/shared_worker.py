@@ -48,7 +48,7 @@ class SharedWorker(ReadingWorker):
     def work(self) -> None:
         for parcel in self.parcels():
             self._order[self.camera].append(parcel)
-            self._turns.put(self.camera, parcel, free="input" in self.stage.needs and not parcel.packet.input)
+            self._turns.put(self.camera, parcel, self._is_free(parcel))
 
     def tidy(self) -> None:
         super().tidy()
@@ -56,6 +56,10 @@ class SharedWorker(ReadingWorker):
         if self.join(time.monotonic() + CLOSING_SECONDS, others_only=True) and self._model:
             self._order.clear()
             self._model.close()
+
+    def _is_free(self, parcel: Parcel) -> bool:
+        """Whether it is only passing through."""
+        return "input" in self.stage.needs and parcel.packet.input is None
 
     def _started(self, model: SharedStage | None) -> SharedStage:
         if model is None:  # it finds in the cache what the run built
@@ -76,7 +80,7 @@ class SharedWorker(ReadingWorker):
             parcels += () if parcels else self._turns.take(largest)
             if not parcels or self.retired.is_set():
                 return
-            results = self._together(parcels) if largest > 1 else {}
+            results = self._together(parcels)
             while parcels:
                 parcel = parcels[0]
                 handle = functools.partial(self._alone, results.get(parcel.sequence))
@@ -89,7 +93,7 @@ class SharedWorker(ReadingWorker):
         frames = {
             p.sequence: p.packet
             for p in parcels
-            if not (p.packet.closing or self.is_set_back(p.packet.camera))
+            if not (p.packet.closing or self._is_free(p) or self.is_set_back(p.packet.camera))
         }
         if len(frames) > 1:
             try:
