@@ -42,9 +42,14 @@ class Sighter:
         self._since: int | None = None
         self._places: dict[tuple[str, ...], np.ndarray] = {}
 
+    def reach(self, seconds: float) -> tuple[int, int]:
+        """Let time pass to a frame. Returns `since` and `until`."""
+        self._until = round(seconds * 1000)
+        self._since = self._until if self._since is None else self._since
+        return self._since, self._until
+
     def of(self, packet: Packet) -> Sightings:
-        self._until = now = round(packet.seconds * 1000)
-        self._since = now if self._since is None else self._since
+        since, now = self.reach(packet.seconds)
         found, early, ended = packet.detections, len(packet.earlier), len(packet.ended)
         tracks = found.tracks if found.tracks is not None else NO_ROWS[:, 0]
         rows = np.zeros((early + len(tracks) + ended, COLUMNS), np.int64)
@@ -61,7 +66,7 @@ class Sighter:
                 row[TRACK] = sighting.track if sighting.track in classes else UNTRACKED
                 row[SEEN], row[CLASS] = round(sighting.seconds * 1000), classes.get(sighting.track, 0)
                 row[BOX:] = np.rint(np.multiply(sighting.box, PARTS))
-        return Sightings(rows[rows[:, TRACK] != UNTRACKED], self.names, self._since, now)
+        return Sightings(rows[rows[:, TRACK] != UNTRACKED], self.names, since, now)
 
     def closing(self) -> Sightings:
         since, self._since = self._until + 1 if self._since is None else self._since, None

@@ -58,7 +58,13 @@ def test_batched_cameras_in_crews_find_what_one_unbatched_camera_does(request, m
     alone = list(pipeline.Run(junction(engine="openvino", precision="fp32", rate=12), duration=0.5))
     request.getfixturevalue("batching")
     sizes, process_batch = [], Detector.process_batch
-    monkeypatch.setattr(Detector, "process_batch", lambda s, p: sizes.append(len(p)) or process_batch(s, p))
+
+    def slowly(detector, packets):  # so that frames gather
+        sizes.append(sum(packet.input is not None for packet in packets))
+        time.sleep(0.3 * bool(sizes[-1]))
+        return process_batch(detector, packets)
+
+    monkeypatch.setattr(Detector, "process_batch", slowly)
     packets, children = [], set()
     for packet in pipeline.Run(junction(count=3, engine="torch", rate=12), duration=0.5):
         packets.append(packet)
