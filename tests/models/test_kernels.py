@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from models.engines import selection
+from models.engines import int8, selection
 from models.engines.kernels import engine, program
 from models.engines.kernels.engine import KernelEngine
 from models.engines.kernels.layers import GIVEN, Layer, Plan
@@ -61,6 +61,10 @@ def network(integers=True, act=ops.relu):
     return ov.Model([ops.transpose(raw, np.array([0, 2, 3, 1])) for raw in maps], [pixels])
 
 
+def swish(x):
+    return ops.multiply(x, ops.sigmoid(x))
+
+
 def picture(height=56, width=80, seed=0):
     return np.random.default_rng(seed).integers(0, 256, (height, width, 3), np.uint8)
 
@@ -102,7 +106,7 @@ def test_boxes_are_not_computed_far_from_a_cell_that_passes(suited):
 
 @pytest.mark.parametrize(
     "act",
-    [lambda x: ops.multiply(x, ops.sigmoid(x)), lambda x: ops.prelu(x, np.float32([0.1]))],
+    [swish, lambda x: ops.prelu(x, np.float32([0.1]))],
     ids=["swish", "leaky"],
 )
 def test_float_boxes_are_those_of_the_dense_network(act):
@@ -111,6 +115,13 @@ def test_float_boxes_are_those_of_the_dense_network(act):
     assert not ours._plan[0].whole
     for least in (float(np.quantile(right[1], 0.99)), -100):
         assert_same(ours.infer(picture(), least), right, least, 1e-4)
+
+
+def test_quantising_leaves_swish_in_the_form_that_the_kernels_read(suited, monkeypatch):
+    monkeypatch.setattr(int8, "_seconds", lambda graph, _: -len(graph.get_ops()))  # the rational form wins
+    (graph,) = int8.quantised(network(False, swish), [picture(), picture(seed=1)], portable=True)
+    assert engine.plan_of(graph).whole == suited
+    assert any(op.get_type_name() == "Divide" for op in graph.get_ops()) != suited
 
 
 def test_threads_do_not_share_their_maps(suited):

@@ -37,7 +37,9 @@ def _packed(layer: Layer, sources: Sequence[Layer]) -> Packed:
     if layer.weights is None:
         return Packed(finish)
     real = layer.weights.dtype == np.float32
-    weights = layer.weights.transpose(0, 2, 3, 1).astype(np.float32 if real else np.int16, order="C")
+    weights: np.ndarray = layer.weights.transpose(0, 2, 3, 1).astype(
+        np.float32 if real else np.int16, order="C"
+    )
     weights = np.pad(weights, [(0, 0)] * 3 + [(0, -weights.shape[3] % (8 // weights.itemsize))])
     if real:
         return Packed(finish, _blocks(weights))
@@ -82,10 +84,7 @@ class Program:
         most = max(layer.channels for layer in layers)
         self._scratch = self._address(_zeros([steps.scratch_bytes(most)], np.uint8))
         spill = self._address(_zeros([most + LANES], np.float32))
-        reaches = [0] * len(layers)  # how far from a passing cell each map is needed
-        for place, layer in reversed(list(enumerate(layers))):
-            for source in layer.sources:
-                reaches[source] = max(reaches[source], reaches[place] + layer.padding)
+        reaches = _reaches(layers)
 
         for place, (layer, own) in enumerate(zip(layers, constants, strict=True)):
             if layer.kind == JOIN:
@@ -177,6 +176,15 @@ def _taps(layer: Layer, source: np.ndarray) -> np.ndarray:
     corners = np.add.outer(window * source.strides[0], window * source.strides[1])
     within = np.arange(0, source.shape[2] * source.itemsize, 8)
     return np.add.outer(corners, within).ravel().astype(np.int32)
+
+
+def _reaches(layers: Sequence[Layer]) -> list[int]:
+    """How far from a cell that passes each layer's map is needed."""
+    reaches = [0] * len(layers)
+    for place, layer in reversed(list(enumerate(layers))):
+        for source in layer.sources:
+            reaches[source] = max(reaches[source], reaches[place] + layer.padding)
+    return reaches
 
 
 def _sizes(layers: Sequence[Layer], given: dict[int, tuple[int, ...]]) -> list[tuple[int, ...]]:

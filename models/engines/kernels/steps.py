@@ -118,7 +118,7 @@ def _direct(step: Any, scratch: int) -> None:
 
 @kernel
 def _products(
-    sources: int, count: int, shift: int, taps: int, depth: int, weights: int, sums: int, zero: Any
+    sources: int, count: int, shift: Any, taps: int, depth: int, weights: int, sums: int, zero: Any
 ) -> None:
     """For each of `count` addresses at `sources`, plus `shift`: the sum over taps of two values times their weights.
 
@@ -148,7 +148,7 @@ def _products(
 
 @kernel
 def _term(at: int, weights: int, zero: Any) -> Any:
-    if isinstance(zero, int32):
+    if isinstance(zero, int32):  # type: ignore[misc]
         return dot_pairs(spread(peek(at, int32)), load(weights, int32))
     return load(weights, float32) * peek(at, float32)
 
