@@ -1,4 +1,4 @@
-"""Runs in the peers' environment: supervision counts Ultralytics' tracks at a line."""
+"""Runs in the peers' environment: supervision counts tracks at a line."""
 
 import json
 
@@ -7,17 +7,27 @@ import supervision as sv
 VEHICLES = [2, 3, 5, 7]
 
 
+class Line:
+    def __init__(self, points):
+        self._zone = sv.LineZone(
+            *(sv.Point(*point) for point in points), triggering_anchors=[sv.Position.BOTTOM_CENTER]
+        )
+        self._before, self.events = 0.0, []
+
+    def add(self, found, seconds):
+        """A crossing is timed halfway between two looks, so that a long stride does not make it late."""
+        if found.tracker_id is not None:
+            for direction, crossed in zip(("backward", "forward"), self._zone.trigger(found), strict=True):
+                self.events += [
+                    {"seconds": (self._before + seconds) / 2, "direction": direction, "class": str(name)}
+                    for name in found.data.get("class_name", crossed)[crossed]
+                ]
+        self._before = seconds
+
+
 def crossings(tracked, clip, points):
     """`tracked` holds each frame's sv.Detections, and `points` is JSON."""
-    line = sv.LineZone(
-        *(sv.Point(*point) for point in json.loads(points)), triggering_anchors=[sv.Position.BOTTOM_CENTER]
-    )
-    rate, events = sv.VideoInfo.from_video_path(clip).fps, []
+    line, rate = Line(json.loads(points)), sv.VideoInfo.from_video_path(clip).fps
     for number, found in enumerate(tracked):
-        if found.tracker_id is not None:
-            for direction, crossed in zip(("backward", "forward"), line.trigger(found), strict=True):
-                events += [
-                    {"seconds": number / rate, "direction": direction, "class": str(name)}
-                    for name in found.data["class_name"][crossed]
-                ]
-    return events
+        line.add(found, number / rate)
+    return line.events

@@ -1,37 +1,152 @@
-"""Runs in the peers' environment: Ultralytics tracks a clip, and supervision counts at a line.
+"""Runs in the peers' environment: Ultralytics detects, it or the `trackers` package tracks, and supervision counts.
 
-track.py export WEIGHTS CLIP          leaves an OpenVINO INT8 folder, calibrated on the clip, beside WEIGHTS
-track.py defaults|int8 MODEL CLIP LINE    prints the frames a second and the crossings, as JSON
+    track.py export WEIGHTS CLIP    leaves an OpenVINO INT8 folder, calibrated on the clip, beside WEIGHTS
+    track.py serve                  answers each line of JSON, {"job": a function below, ...its arguments}, with another
+
+A `peer` is "defaults" (Ultralytics as it comes), "ultralytics" (with its ByteTrack) or "trackers".
 """
 
+import itertools
 import json
+import os
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import cv2
+import numpy as np
+import openvino
 import supervision as sv
-from line import VEHICLES, crossings
+import torch
+from line import VEHICLES, Line
+from torchvision.ops import batched_nms
+from trackers import ByteTrackTracker
 from ultralytics import YOLO
+from ultralytics.engine.results import Results
+from ultralytics.trackers import BYTETracker
+from ultralytics.utils import YAML, IterableSimpleNamespace
+from ultralytics.utils.checks import check_yaml
 
-mode, weights, clip = sys.argv[1:4]
-model = YOLO(weights, task="detect")
+SIZE = (384, 640)
+COMMON = {"classes": VEHICLES, "verbose": False, "conf": 0.1}  # which is what `track` sets by itself
+OPTIONS = {
+    "defaults": COMMON,
+    "ultralytics": COMMON | {"imgsz": SIZE, "iou": 0.7, "tracker": "bytetrack.yaml"},
+    "trackers": COMMON | {"imgsz": SIZE, "iou": 0.7, "agnostic_nms": True},
+}
+LOWERED = {"track_activation_threshold": 0.25, "high_conf_det_threshold": 0.25}
 
-if mode == "export":
-    Path("frames/images").mkdir(parents=True)
+
+def export(weights, clip):
+    Path("frames/images").mkdir(parents=True, exist_ok=True)
     for number, frame in enumerate(sv.get_video_frames_generator(clip, stride=8)):
         cv2.imwrite(f"frames/images/{number}.jpg", frame)
     data = {"path": str(Path("frames").absolute()), "train": "images", "val": "images", "nc": 80}
     Path("frames.yaml").write_text(json.dumps(data))
-    print(Path(model.export(format="openvino", quantize=8, imgsz=(384, 640), data="frames.yaml")).absolute())
-    sys.exit()
+    model = YOLO(weights, task="detect")
+    return str(Path(model.export(format="openvino", quantize=8, imgsz=SIZE, data="frames.yaml")).absolute())
 
-options = {"imgsz": (384, 640), "tracker": "bytetrack.yaml"} if mode == "int8" else {}
-model.predict(next(sv.get_video_frames_generator(clip)), imgsz=(384, 640), verbose=False)
-results, began = [], None
-for result in model.track(clip, stream=True, classes=VEHICLES, verbose=False, **options):
-    began = began or time.perf_counter()  # the first frame, with the tracker's set-up, is not charged
-    results.append(sv.Detections.from_ultralytics(result))
-fps = (len(results) - 1) / (time.perf_counter() - began)
 
-print(json.dumps({"fps": fps, "events": crossings(results, clip, sys.argv[4])}))
+def follower(peer, rate):
+    """From a result of Ultralytics' to tracks. `rate` is of the frames that are looked at."""
+    if peer != "trackers":
+        return sv.Detections.from_ultralytics
+    tracker = ByteTrackTracker(frame_rate=rate, **LOWERED)
+    return lambda result: tracker.update(sv.Detections.from_ultralytics(result))
+
+
+def warmed(model, peer):
+    """The model, and its method for this peer."""
+    yolo = YOLO(model, task="detect")
+    look = yolo.predict if peer == "trackers" else yolo.track
+    look(np.zeros((720, 1280, 3), np.uint8), **OPTIONS[peer])
+    return yolo, look
+
+
+def timed(model, peer, stride, clip, points, seconds=None):
+    """Source frames a second, and the crossings. Ultralytics reads ahead in a thread, and only grabs the frames that it
+    skips. Neither the first frame nor the counting is charged."""
+    (_, look), rate = warmed(model, peer), sv.VideoInfo.from_video_path(clip).fps
+    follow, results = follower(peer, rate / stride), look(clip, stream=True, vid_stride=stride, **OPTIONS[peer])
+    tracked = [follow(next(results))]
+    began, cpu = time.perf_counter(), time.process_time()
+    tracked += map(follow, itertools.islice(results, seconds and round(seconds * rate / stride)))
+    took, cpu, frames = time.perf_counter() - began, time.process_time() - cpu, (len(tracked) - 1) * stride
+    results.close()
+    line = Line(points)
+    for number, found in enumerate(tracked, 1):
+        line.add(found, (number * stride - 1) / rate)
+    return {"fps": frames / took, "cpu_ms": 1000 * cpu / frames, "events": line.events}
+
+
+def detect(model, clip, file):
+    """Saves every frame's boxes from before NMS."""
+    options = COMMON | {"imgsz": SIZE, "iou": 1.0, "max_det": 5000}
+    yolo = YOLO(model, task="detect")
+    boxes = [result.boxes.data for result in yolo.predict(clip, stream=True, **options)]
+    torch.save({"boxes": boxes, "names": yolo.names}, file)
+
+
+def replay(file, peer, stride, clip, points):
+    """The crossings that saved boxes give, for each frame that the stride can begin at. A run begins at the last."""
+    saved, video, options = torch.load(file), sv.VideoInfo.from_video_path(clip), OPTIONS[peer]
+    blank, by_phase = np.zeros((video.height, video.width, 3), np.uint8), []
+    for first in range(stride):
+        follow, line = follower(peer, video.fps / stride), Line(points)
+        own = BYTETracker(IterableSimpleNamespace(**YAML.load(check_yaml("bytetrack.yaml"))))
+        for number in range(first, len(saved["boxes"]), stride):
+            boxes = saved["boxes"][number]
+            groups = boxes[:, 5] * (not options.get("agnostic_nms"))
+            boxes = boxes[batched_nms(boxes[:, :4], boxes[:, 4], groups, options["iou"])]
+            result = Results(blank, "", saved["names"], boxes)
+            if peer == "ultralytics" and len(tracks := own.update(result.boxes.numpy(), blank)):
+                result.update(boxes=torch.as_tensor(tracks[:, :-1]))
+            line.add(follow(result), number / video.fps)
+        by_phase.append(line.events)
+    return by_phase
+
+
+def watch(model, peer, stride, urls, points, rate, seconds):
+    """Each camera's crossings, and when it had the result of each frame that it looked at.
+
+    A thread and a model for each camera, as Ultralytics advises, so that none waits for another and no frame is lost
+    in a burst. Beyond what it offers, the cores are shared out among the models, which saves their spinning.
+    """
+    threads = max(1, len(os.sched_getaffinity(0)) // len(urls))
+    settings = {"INFERENCE_NUM_THREADS": threads, "ENABLE_CPU_PINNING": False}
+    os.environ["OPENCV_FFMPEG_CAPTURE_OPTIONS"] = "rtsp_transport;tcp|fpsprobesize;0"
+    looks = []
+    for _ in urls:
+        yolo, look = warmed(model, peer)
+        compiled = openvino.Core().compile_model(next(Path(model).glob("*.xml")), "CPU", settings)
+        yolo.predictor.model.backend.ov_compiled_model = compiled
+        looks.append(look)
+    options = OPTIONS[peer] | ({} if peer == "trackers" else {"persist": True})
+
+    def camera(url, look):
+        follow, line, results = follower(peer, rate / stride), Line(points), []
+        capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline and all(capture.grab() for _ in range(stride)):
+            at = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+            line.add(follow(look(capture.retrieve()[1], **options)[0]), at)
+            results.append((at, time.monotonic()))
+        capture.release()
+        return {"events": line.events, "results": results}
+
+    with ThreadPoolExecutor(len(urls)) as pool:
+        return list(pool.map(camera, urls, looks))
+
+
+def serve():
+    answers = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)  # Ultralytics logs to standard output
+    for line in sys.stdin:
+        arguments = json.loads(line)
+        job = {f.__name__: f for f in (export, timed, detect, replay, watch)}[arguments.pop("job")]
+        print(json.dumps(job(**arguments)), file=answers, flush=True)
+
+
+if __name__ == "__main__":
+    serve() if sys.argv[1] == "serve" else print(export(*sys.argv[2:]))
