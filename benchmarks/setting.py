@@ -10,6 +10,7 @@ from models.engines import openvino
 from pipeline.cpus import allowed_cpus
 
 PEERS = Path(__file__).parent / "peers"
+SHORTCUTS = {"region": "auto", "rate": "auto"}
 QUIET = {
     "YOLO_OFFLINE": "true",
     "YOLO_AUTOINSTALL": "false",
@@ -24,6 +25,10 @@ def data() -> Path:
     return Path(
         os.environ.get("PIPELINE_TEST_DATA") or sys.exit("Set PIPELINE_TEST_DATA to the test data.")
     ).absolute()
+
+
+def video(clip: str) -> Path:
+    return data() / "videos" / f"{clip}.mp4"
 
 
 def machine() -> str:
@@ -51,7 +56,7 @@ def counting_job(clip: str, model: str, source: object = None, **detector: objec
     return {
         "cameras": {
             "road": {
-                "source": str(source or data() / "videos" / f"{clip}.mp4"),
+                "source": str(source or video(clip)),
                 "lines": {"gate": LINES[clip]},
             }
         },

@@ -32,14 +32,18 @@ class Score(NamedTuple):
         return sum(row["class"] == "truck" and event["class"] == "car" for row, event in self.wrong_class)
 
 
+def listed(data: Path, clip: str) -> list[dict]:
+    with (data / "videos" / f"{clip}.crossings.csv").open() as file:
+        return list(csv.DictReader(file))
+
+
 def score(data: Path, clip: str, events: list[dict]) -> Score:
     """A miscount is a crossing, ours or the list's, with no partner of the same direction within 0.5 s.
 
     Among the pairings with the fewest miscounts, the one that is nearest in time decides the classes; where
     events carry an "x", nearness along the line counts too, which tells vehicles side by side apart.
     """
-    with (data / "videos" / f"{clip}.crossings.csv").open() as file:
-        rows = list(csv.DictReader(file))
+    rows = listed(data, clip)
     gains = np.zeros((len(rows), len(events)))
     for i, row in enumerate(rows):
         for j, event in enumerate(events):

@@ -68,7 +68,10 @@ def timed(model, peer, stride, clip, points, seconds=None):
     """Source frames a second, and the crossings. Ultralytics reads ahead in a thread, and only grabs the frames that it
     skips. Neither the first frame nor the counting is charged."""
     (_, look), rate = warmed(model, peer), sv.VideoInfo.from_video_path(clip).fps
-    follow, results = follower(peer, rate / stride), look(clip, stream=True, vid_stride=stride, **OPTIONS[peer])
+    follow, results = (
+        follower(peer, rate / stride),
+        look(clip, stream=True, vid_stride=stride, **OPTIONS[peer]),
+    )
     tracked = [follow(next(results))]
     began, cpu = time.perf_counter(), time.process_time()
     tracked += map(follow, itertools.islice(results, seconds and round(seconds * rate / stride)))
@@ -88,23 +91,21 @@ def detect(model, clip, file):
     torch.save({"boxes": boxes, "names": yolo.names}, file)
 
 
-def replay(file, peer, stride, clip, points):
-    """The crossings that saved boxes give, for each frame that the stride can begin at. A run begins at the last."""
+def replay(file, peer, stride, first, clip, points):
+    """The crossings that saved boxes give, from frame `first` on."""
     saved, video, options = torch.load(file), sv.VideoInfo.from_video_path(clip), OPTIONS[peer]
-    blank, by_phase = np.zeros((video.height, video.width, 3), np.uint8), []
-    for first in range(stride):
-        follow, line = follower(peer, video.fps / stride), Line(points)
-        own = BYTETracker(IterableSimpleNamespace(**YAML.load(check_yaml("bytetrack.yaml"))))
-        for number in range(first, len(saved["boxes"]), stride):
-            boxes = saved["boxes"][number]
-            groups = boxes[:, 5] * (not options.get("agnostic_nms"))
-            boxes = boxes[batched_nms(boxes[:, :4], boxes[:, 4], groups, options["iou"])]
-            result = Results(blank, "", saved["names"], boxes)
-            if peer == "ultralytics" and len(tracks := own.update(result.boxes.numpy(), blank)):
-                result.update(boxes=torch.as_tensor(tracks[:, :-1]))
-            line.add(follow(result), number / video.fps)
-        by_phase.append(line.events)
-    return by_phase
+    blank = np.zeros((video.height, video.width, 3), np.uint8)
+    follow, line = follower(peer, video.fps / stride), Line(points)
+    own = BYTETracker(IterableSimpleNamespace(**YAML.load(check_yaml("bytetrack.yaml"))))
+    for number in range(first, len(saved["boxes"]), stride):
+        boxes = saved["boxes"][number]
+        groups = boxes[:, 5] * (not options.get("agnostic_nms"))
+        boxes = boxes[batched_nms(boxes[:, :4], boxes[:, 4], groups, options["iou"])]
+        result = Results(blank, "", saved["names"], boxes)
+        if peer == "ultralytics" and len(tracks := own.update(result.boxes.numpy(), blank)):
+            result.update(boxes=torch.as_tensor(tracks[:, :-1]))
+        line.add(follow(result), number / video.fps)
+    return line.events
 
 
 def watch(model, peer, stride, urls, points, rate, seconds):
@@ -127,7 +128,7 @@ def watch(model, peer, stride, urls, points, rate, seconds):
     def camera(url, look):
         follow, line, results = follower(peer, rate / stride), Line(points), []
         capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
-        deadline = time.monotonic() + seconds
+        deadline = time.monotonic() + seconds  # opening waits for the first frames
         while time.monotonic() < deadline and all(capture.grab() for _ in range(stride)):
             at = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
             line.add(follow(look(capture.retrieve()[1], **options)[0]), at)

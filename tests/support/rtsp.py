@@ -79,6 +79,10 @@ class Server:
         for camera in self._cameras:
             camera.join()
 
+    def viewers(self):
+        """How many have connected since it started."""
+        return self._log.read_text().count("is reading")
+
     @contextlib.contextmanager
     def looping(self, clip, began=None):
         """A camera's process, which plays the clip over and over and outlives the server's restarts."""
@@ -102,7 +106,7 @@ class Server:
         return camera
 
     def _send(self, clip, burst_seconds, announced, killed):
-        viewers = self._log.read_text().count("is reading")
+        viewers = self.viewers()
         try:
             with (
                 av.open(str(clip)) as file,
@@ -111,7 +115,7 @@ class Server:
                 stream = out.add_stream_from_template(file.streams.video[0])
                 out.start_encoding()
                 announced.set()
-                wait_for(lambda: self._log.read_text().count("is reading") > viewers or killed.is_set(), 300)
+                wait_for(lambda: self.viewers() > viewers or killed.is_set(), 300)
                 began = time.monotonic()
                 for packet in file.demux(video=0):
                     if packet.size:
