@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from pipeline.batches.job import Batch as Batch
     from pipeline.batches.job import batch as batch
+    from pipeline.benching.api import bench as bench
     from pipeline.checking import check as check
     from pipeline.context import Facts as Facts
     from pipeline.context import Feed as Feed
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
 # Imported on first use, so that `python -m pipeline` can first take the working folder off the path.
 _MODULES = {
     "batches.job": ["Batch", "batch"],
+    "benching.api": ["bench"],
     "checking": ["check"],
     "context": ["Facts", "Feed"],
     "detections": ["Detections"],

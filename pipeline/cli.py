@@ -132,6 +132,32 @@ def check(
 
 
 @app.command()
+def bench(
+    config: Annotated[str, typer.Argument(metavar="CONFIG", help="A YAML file.")],
+    source: SourceArgument = None,
+    model: ModelOption = None,
+    duration: Annotated[
+        float | None,
+        typer.Option(
+            metavar="SECONDS", help="Of each camera's footage. Default: 120 in all, at least 30 each."
+        ),
+    ] = None,
+    settings: SetOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Say what each stage costs, how many cameras this machine holds, and which shortcuts keep your counts."""
+    from pipeline.benching import api, terminal
+
+    logs.show()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that its recordings are deleted
+    result = api.bench(config, source, model=model, duration=duration, settings=parsed_settings(settings))
+    if as_json:
+        sys.stdout.buffer.write(result.to_json())
+    else:
+        terminal.show(result)
+
+
+@app.command()
 def init(
     source: Annotated[
         str | None, typer.Argument(help="A video, a folder of videos or images, a URL or a webcam.")

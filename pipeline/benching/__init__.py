@@ -1,0 +1,1 @@
+"""`pipeline bench`: what a config costs, and what its shortcuts save and change."""
