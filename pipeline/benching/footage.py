@@ -96,10 +96,11 @@ def _recorder(graph: Graph, camera: str, seconds: float) -> Run:
         "Recorder", (registry.find("clips", config.folder),), {"__annotations__": {"after": float}}
     )
     options = {"events": ["bench"], "before": 0, "after": seconds, "disk_mb": 2 * MOST_MB, "ring_mb": MOST_MB}
+    wiring = Wiring.model_validate({})
     stages = (
-        dataclasses.replace(graph.source(camera).entry, wiring=Wiring(), name="decode"),
-        StageEntry(registry.register(Begin), "begin", Wiring(), {}, ()),
-        StageEntry(registry.register(unbounded), "record", Wiring(), options, ()),
+        dataclasses.replace(graph.source(camera).entry, wiring=wiring, name="decode"),
+        StageEntry(registry.register(Begin), "begin", wiring, {}, ()),
+        StageEntry(registry.register(unbounded), "record", wiring, options, ()),
     )
     bare = config.cameras[camera].model_copy(update={"lines": {}, "legs": {}})
     own = dataclasses.replace(config, cameras={camera: bare}, stages=stages, out=config.out / "live" / camera)

@@ -4,7 +4,7 @@ import threading
 import time
 from typing import NamedTuple
 
-import psutil
+import psutil  # type: ignore[import-untyped]
 
 from pipeline.errors import ConfigError
 from pipeline.health import StageHealth
