@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +17,8 @@ from pipeline.packet import Packet
 from pipeline.stage import Reading, Source
 
 LAST_FRAME = 100_000_000
+MOST_TITLES = 20  # rows above the first box
+EXPECTED = "expected UTF-8 text with seven numbers between commas: frame (from 1), id, left, top, width, height, score"
 
 
 class Replay(Source):
@@ -75,29 +77,45 @@ class Replay(Source):
         if not path.is_file():
             at = ("cameras", self.camera.name, "source")
             raise ConfigError(f"the source of camera '{self.camera.name}' does not exist: {path}", at)
-        rows = []
         with path.open(encoding="utf-8-sig", errors="replace") as file:
-            for number, line in enumerate(file, 1):
-                if not line.strip(",; \t\n"):
-                    continue
-                # Where semicolons or tabs part the cells, a comma is a decimal point.
-                cells = re.split("[;\t]", line.strip().replace(",", "."))
-                cells = cells if len(cells) >= 7 and ", " not in line.replace("\t", " ") else line.split(",")
-                try:
-                    frame, _, left, top, width, height, score = (
-                        float(cell.strip('" \n')) for cell in cells[:7]
-                    )
-                    if not (
-                        1 <= frame <= LAST_FRAME
-                        and frame.is_integer()
-                        and math.isfinite(left + top + width + height + score)
-                    ):
-                        raise ValueError
-                except ValueError:
-                    raise SourceError(
-                        f"{path}:{number}: expected UTF-8 text with seven numbers between commas: "
-                        "frame (from 1), id, left, top, width, height, score"
-                    ) from None
-                rows.append((frame, left, top, left + width, top + height, score))
-        table = np.array(rows).reshape(-1, 6)
+            table = np.array(list(_detections(path, file))).reshape(-1, 6)
         return table[np.argsort(table[:, 0], kind="stable")]
+
+
+def _detections(path: Path, lines: Iterable[str]) -> Iterator[tuple[float, ...]]:
+    titles, columns = [], 0
+    for number, line in enumerate(lines, 1):
+        if not (line := line.rstrip(",; \t\n")):
+            continue
+        # Where semicolons or tabs part the cells, a comma is a decimal point.
+        cells = re.split("[;\t]", line.strip().replace(",", "."))
+        cells = cells if len(cells) >= 7 and ", " not in line.replace("\t", " ") else line.split(",")
+        cells = [cell.strip('" \t') for cell in cells]
+        if not columns and len(titles) < MOST_TITLES and _is_title(cells):
+            titles.append(number)
+            continue
+        try:
+            frame, _, left, top, width, height, score = map(float, cells[:7])
+        except ValueError:
+            raise SourceError(f"{path}:{number}: {EXPECTED}") from None
+        if not (1 <= frame <= LAST_FRAME and frame.is_integer()):
+            raise SourceError(
+                f"{path}:{number}: frames are whole numbers from 1 to {LAST_FRAME:,}, not {cells[0]}"
+            )
+        if not math.isfinite(left + top + width + height + score):
+            raise SourceError(f"{path}:{number}: {EXPECTED}")
+        if len(cells) != (columns := columns or len(cells)):
+            raise SourceError(
+                f"{path}:{number}: it has {len(cells)} cells, and the rows above have {columns}; "
+                "write numbers without commas in them"
+            )
+        yield frame, left, top, left + width, top + height, score
+    if titles and not columns:
+        raise SourceError(f"{path}:{titles[0]}: {EXPECTED}")
+
+
+def _is_title(cells: list[str]) -> bool:
+    """Headings count as one only if they say that the boxes are MOTChallenge's, and not two corners."""
+    if not re.search(r"[^\W\d]{2}", "".join(cells)) or sum(cell[-1:].isdigit() for cell in cells) > 4:
+        return False
+    return len(cells) < 7 or bool(re.search(r"(\b|_)(w|width)\b", cells[4].lower()))

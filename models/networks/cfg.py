@@ -30,7 +30,14 @@ class Section(NamedTuple):
         return values
 
     def number(self, key: str, default: float | None = None) -> float:
-        return default if key not in self.options and default is not None else self.numbers(key)[0]
+        if key not in self.options and default is not None:
+            return default
+        first, *others = self.numbers(key)
+        if others:
+            raise self.error(
+                f"has {key}={self.options[key][:40]}, where one number is needed, with a decimal point"
+            )
+        return first
 
     def whole(self, key: str, default: int | None = None, least: int = 1, most: int = 20_000) -> int:
         value = self.number(key, default)

@@ -1,9 +1,18 @@
 """A camera's part of the config, and the geometry drawn on its picture."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    field_validator,
+    model_validator,
+)
 
 from models.errors import suggest
 from models.model import Size
@@ -15,7 +24,9 @@ Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Side = Annotated[int, Field(gt=0, le=16384)]
 # A list of names; a lone name stands for a list of one.
-Names = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v), Field(min_length=1)]
+Names = Annotated[
+    list[str], BeforeValidator(lambda v: [v] if isinstance(v, str | int | float) else v), Field(min_length=1)
+]
 
 COMPASS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
 OVERHANG = 0.05  # how far past the picture's edge a point may be drawn, as a share of the picture
@@ -31,6 +42,14 @@ class Strict(BaseModel):
         protected_namespaces=(),
         defer_build=True,
     )
+
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _true_is_not_one(cls, given: Any, checked: Callable[[Any], Any]) -> Any:
+        value = checked(given)
+        if isinstance(given, bool) and type(value) in (int, float):
+            raise ValueError("should be a number")
+        return value
 
 
 class Line(Strict):
@@ -103,7 +122,7 @@ class Site(Strict):
     @model_validator(mode="before")
     @classmethod
     def _from_name(cls, given: Any) -> Any:
-        return {"name": given} if isinstance(given, str) else given
+        return {"name": given} if isinstance(given, str | int | float) else given
 
 
 class Camera(Strict):

@@ -28,7 +28,7 @@ class Group(Strict):
     @model_validator(mode="before")
     @classmethod
     def _from_classes(cls, given: Any) -> Any:
-        return {"classes": given} if isinstance(given, list | tuple | str) else given
+        return {"classes": given} if isinstance(given, list | tuple | str | int | float) else given
 
 
 class ReportOptions(Strict):

@@ -19,26 +19,50 @@ def validate(model: type[Checked], given: Any, at: Place, also_valid: Collection
     except pydantic.ValidationError as failure:
         # A misspelt key is also a missing one; the spelling is the cause.
         problems = sorted(failure.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+    problems = _of_the_form_meant(given, problems)
     kind, location = problems[0]["type"], problems[0]["loc"]
     place, value = _follow(given, location)
     if kind == "extra_forbidden":
         key = str(location[-1])
         valid = [*_keys(model, location[:-1]), *also_valid]
-        raise ConfigError(f"unknown key '{key}'; {suggest(key, valid)}", at + place)
+        advice = suggest(key, valid)
+        if value is None and key.isdigit():  # {iou: 0,5}
+            advice = "write numbers with a decimal point, and lists in [square brackets]"
+        elif value is None and ":" in key:  # {token:secret}
+            key, advice = key.partition(":")[0] + ":...", "put a space after the colon"
+        raise ConfigError(f"unknown key '{key}'; {advice}", at + place)
     subject = (
         ".".join(str(key) for key in at + place if isinstance(key, str) and key != "stages") or "the config"
     )
     if kind == "missing":
-        lack = (
-            f"needs '{location[-1]}'" if isinstance(location[-1], str) else "needs two numbers in each pair"
+        if isinstance(location[-1], str):
+            raise ConfigError(f"{subject} needs '{location[-1]}'", at + place)
+        count = 1 + max(
+            int(p["loc"][-1]) for p in problems if p["loc"][:-1] == location[:-1] and p["type"] == kind
         )
-        raise ConfigError(f"{subject} {lack}", at + place)
+        raise ConfigError(
+            f"{subject} needs {'two numbers in each pair' if count == 2 else f'{count} numbers'}", at + place
+        )
     # A value that may take several forms fails once for each.
     wants = dict.fromkeys(
         _plainly(p["type"], p["msg"]) for p in problems if _follow(given, p["loc"])[0] == place
     )
     shown = f", not {value!r}" if isinstance(value, str | int | float) and SECRET.isdisjoint(place) else ""
     raise ConfigError(f"{subject}: {' or '.join(wants)}{shown}", at + place)
+
+
+def _of_the_form_meant(given: Any, problems: list[Any]) -> list[Any]:
+    """Where a word or a list will do and a list was given, what is wrong is in the list."""
+    place, value = _follow(given, problems[0]["loc"])
+    if not isinstance(value, list | tuple | dict) or problems[0]["type"] == "extra_forbidden":
+        return problems
+
+    def within(problem: Any) -> bool:
+        own = _follow(given, problem["loc"])[0]
+        other_form = problem["type"] == "literal_error" or problem["type"].endswith("_type")
+        return own[: len(place)] == place and (own != place or not other_form)
+
+    return sorted(filter(within, problems), key=lambda problem: problem["type"] != "missing") or problems
 
 
 def _follow(given: Any, location: Place) -> tuple[Place, Any]:
@@ -65,6 +89,8 @@ def _keys(model: Any, location: Place) -> list[str]:
 def _plainly(kind: str, message: str) -> str:
     if kind in ("model_type", "dict_type"):
         return "should be keys with values"
+    if kind == "int_from_float":
+        return "should be a whole number"
     if kind in ("list_type", "tuple_type"):
         return "should be a list in [square brackets]"
     message = message.removeprefix("Value error, ").removeprefix("Input ").replace(" after validation", "")

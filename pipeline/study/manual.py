@@ -17,11 +17,18 @@ from pipeline.study.flows import Flow, Key
 from pipeline.study.formulas import geh
 from pipeline.study.survey import Survey
 from pipeline.study.table import Table
-from pipeline.study.typed_times import moment_in
+from pipeline.study.typed_times import ends_of, moment_in
 
 MOST_BYTES = 20_000_000
 COLUMNS = ("camera", "date", "start", "end", "line", "direction", "from", "to", "class", "count")
-SYNONYMS = {"time": "start", "start time": "start", "end time": "end", "volume": "count", "manual": "count"}
+SYNONYMS = {
+    **dict.fromkeys(("time", "start time"), "start"),
+    **dict.fromkeys(("volume", "manual"), "count"),
+    **dict.fromkeys(("vehicle class", "vehicle type"), "class"),
+    "end time": "end",
+    "dir": "direction",
+}
+TOTALS = {"total", "totals", "grand total"}
 RESULT = [
     "start",
     "end",
@@ -50,6 +57,8 @@ def compare(path: Path, cameras: Sequence[Counted]) -> dict[str, Table]:
     for number, row in _rows(path):
         try:
             camera = cameras[_find(row.get("camera", ""), [c.survey.name for c in cameras], "camera")]
+            row["start"], until = ends_of(row["start"], camera.survey.zone)
+            row["end"] = row.get("end") or until
             survey, (first, end) = camera.survey, _stretch(row, camera.survey)
             place, direction, flows = _flows(row, camera)
             label, counts = _of_class(row.get("class", ""), flows, survey)
@@ -109,16 +118,32 @@ def _records(
             heading, set(COLUMNS) - set(headings), cutoff=0.8
         ):
             raise ConfigError(f"{path}:{above}: unknown column '{heading}'; {suggest(heading, COLUMNS)}")
-    reader, rows = csv.reader(lines[above:], delimiter=delimiter, skipinitialspace=True), []
+    reader = csv.reader(lines[above:], delimiter=delimiter, skipinitialspace=True)
+    rows, number = [], above + 1
     for cells in reader:
         row = dict.fromkeys(headings, "") | dict(zip(headings, map(str.strip, cells), strict=False))
         if any(cell.strip() for cell in cells[len(headings) :]):
-            raise ConfigError(f"{path}:{above + reader.line_num}: it has more cells than there are headings")
-        if any(row.values()) and not cells[0].startswith("#") and _tidy(cells[0]) != "total":
-            rows.append((above + reader.line_num, row))
+            raise ConfigError(f"{path}:{number}: it has more cells than there are headings")
+        # A remark may have several lines, but one that holds whole rows has swallowed them.
+        below = (part for cell in cells for part in cell.splitlines()[1:] if re.search(r"\d", part))
+        if any(part.count(delimiter) >= max(2, headings.index("count")) for part in below):
+            raise ConfigError(f'{path}:{number}: a " is never closed, so the rows below would be lost')
+        if _is_count(row, headings[0]):
+            rows.append((number, row))
+        number = above + reader.line_num + 1
     if not rows:
         raise ConfigError(f"{path} holds no counts")
     return rows
+
+
+def _is_count(row: dict[str, str], first: str) -> bool:
+    """Not empty, a comment or a total. A line may be called #1 or Total, and ### is a cell too narrow in Excel."""
+    timed = any(map(str.isdigit, row["start"]))
+    named = timed and first in ("camera", "line", "direction", "from", "to", "class")
+    if row[first].startswith("#"):
+        return bool(row["count"]) and (named or not row[first].strip("#"))
+    labels = () if named else [row[first]] if timed else row.values()
+    return any(row.values()) and TOTALS.isdisjoint(_tidy(cell).rstrip(":") for cell in labels)
 
 
 def _whole_number(typed: str) -> int:

@@ -11,9 +11,31 @@ from pipeline import clock
 from pipeline.study.intervals import label
 
 _TYPED = re.compile(
-    r"(?:(\d{1,4})[-/.](\d\d?)[-/.](\d{1,4})[ T]+)?(\d{1,4}):(\d\d)(?::(\d\d))? ?(am|pm)? ?(Z|[+-]\d\d:?\d\d)?",
+    r"(?:(\d{1,4})[-/.](\d\d?)[-/.](\d{1,4})[ T]+)?(\d{1,4}):([0-5]\d)(?::([0-5]\d))?"
+    r" ?(am|pm)? ?(Z|[+-]\d\d:?\d\d)?",
     re.I,
 )
+_RANGE = re.compile(r"(.*:\d\d(?: ?[ap]m)?)( ?[-\u2013] ?| to )(\d+:\d\d(?::\d\d)?(?: ?[ap]m)?)", re.I)
+
+
+def ends_of(typed: str, zone: ZoneInfo | None) -> tuple[str, str]:
+    """The start and the end of a range such as 07:00-07:15; the end is empty for a lone time."""
+    if not (match := _RANGE.fullmatch(" ".join(typed.split()))) or not (start := _TYPED.fullmatch(match[1])):
+        return typed, ""
+    if start[1] and match[2] == "-" and re.fullmatch(r"\d\d:\d\d", match[3]):  # the form of a UTC offset too
+        if start[6] or "T" in match[1] or "00:00" < match[3] <= f"{start[4]:0>2}:{start[5]}":
+            return typed, ""
+        year = date.today().year
+        if any(
+            f"{datetime(year, month, 1, tzinfo=zone):%z}" == "-" + match[3].replace(":", "")
+            for month in (1, 7)
+        ):
+            raise ValueError(
+                f"'{typed}' could end in a time or a UTC offset: put spaces round the hyphen, or add seconds"
+            )
+    if match[3][-1].isalpha() and not start[7]:
+        raise ValueError(f"'{typed}' needs am or pm after both its times")
+    return match[1], match[3]
 
 
 def moment_in(typed: str, edges: np.ndarray, zone: ZoneInfo | None) -> int:

@@ -97,6 +97,17 @@ def written(clip, model):
         ("classes: [car, truck]", "confidence: {bus: 0.5}", 12, "unknown class 'bus'"),
         ("classes: [car, truck]", "size: 640", 10, "only takes 320x192"),
         ("classes: [car, truck]", "engine: torch", 10, "runs only checkpoints"),
+        ("classes: [car, truck]", "rate: true", 12, "detector.rate: should be a number"),
+        ("classes: [car, truck]", "region: [0.1, 0.2, 0.9, 0.9]", 12, "should be a whole number, not 0.1"),
+        ("classes: [car, truck]", "region: [[0, 0], [9, 9]]", 12, "detector.region needs 4 numbers"),
+        ("  - nms", "  - nms: {iou: 0,5}", 13, "write numbers with a decimal point"),
+        ("  - nms", "  - nms: {iou:0.5}", 13, "put a space after the colon"),
+        ("  - nms", "  - nms: {iou: ${IOU}}", 13, 'must be in "quotes"'),
+        ("  - nms", "  - \u201cnms\u201d", 13, "curly quotes"),
+        ("    source", "\xa0\xa0\xa0\xa0source", 5, "line 4 has a no-break space"),
+        ("timezone: ", "timezone:\xa0", 2, "line 1 has a no-break space"),
+        ("CLIP", r'"D:\new\road.mp4"', 4, "put a Windows path in 'single quotes'"),
+        ("CLIP", r'"C:\Users\road.mp4"', 4, "put a Windows path in 'single quotes'"),
         ("MODEL", "yolov8nn", 11, "unknown model 'yolov8nn'; did you mean 'yolov8n'?"),
         ("MODEL", "yolov8n.pt", 11, "to download the makers' own, write 'yolov8n'"),
     ],
@@ -125,6 +136,37 @@ def test_values_that_yaml_would_misread_stay_text(written):
     assert (line.forward, line.backward, line.points[0]) == ("no", "01", (10, 100))
 
 
+@pytest.mark.parametrize("name", ["no", "01", "1", "08:00", "1e3", "1.10", ".5", "-0", "null", "True"])
+def test_a_name_is_the_same_as_a_key_and_as_a_value(name):
+    text = """
+    cameras:
+      Y:
+        source: a.mp4
+        lines:
+          X: {points: [[0, 0], [9.50, 9]], forward: X, classes: [X]}
+        legs:
+          X: {line: X, inbound: X}
+    stages:
+      - decode: {cameras: [Y]}
+    report: {groups: {X: [X]}}
+    """
+    camera = name.replace(":", "").lstrip(".")  # it becomes a file's name
+    Path("a.yaml").write_text(text.replace("X", name).replace("Y", camera))
+    config = load("a.yaml")
+    line, leg = config.cameras[camera].lines[name], config.cameras[camera].legs[name]
+    assert (line.forward, leg.line, leg.inbound, line.points[1]) == (name, name, name, (9.5, 9))
+    assert line.classes == config.report.groups[name].classes == [name]
+    assert config.stages[0].wiring.cameras == [camera]
+
+
+def test_a_lone_number_is_a_name_and_a_lone_null_is_nothing(written):
+    lines = "a: {points: [[0, 0], [9, 9]], classes: 7}\n      b: {points: [[0, 0], [9, 9]], classes: null}"
+    assert [line.classes for line in load(written(GATE, lines)).cameras["road"].lines.values()] == [
+        ["7"],
+        None,
+    ]
+
+
 def test_anchors_and_merges_share_settings_between_cameras():
     Path("a.yaml").write_text(
         "cameras:\n  a: &a {source: x, fps: 5}\n  b: {<<: *a, source: y}\nstages: [decode]"
@@ -137,8 +179,8 @@ def test_anchors_and_merges_share_settings_between_cameras():
     [
         (b"", "should hold 'cameras' and 'stages'"),
         ("cameras: {caf\xe9: {}}".encode("cp1252"), "save it as UTF-8"),
-        (b"#" * 1_000_001, "larger than a config may be"),
-        (b"[" * 3000, "nested more than 20 deep"),
+        (b"#" * 1_000_001, "larger than a YAML file may be"),
+        (b"[" * 900, "nested more than 20 deep"),
         (b"a: &a [*a]", "nested more than 20 deep"),
         (
             "\n".join(
@@ -146,8 +188,10 @@ def test_anchors_and_merges_share_settings_between_cameras():
             ).encode(),
             "200,000 values",
         ),
+        (b"[" + b"1," * 400_000 + b"]", "200,000 values"),
+        (b"[&a " + b"x" * 20_000 + b", *a" * 1001 + b"]", "20,000,000 characters"),
     ],
-    ids=["empty", "cp1252", "large", "deep", "circular", "explosive"],
+    ids=["empty", "cp1252", "large", "deep", "circular", "explosive", "many", "long aliases"],
 )
 def test_a_file_that_cannot_be_a_config_is_refused(text, message):
     Path("bad.yaml").write_bytes(text)

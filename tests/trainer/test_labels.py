@@ -116,6 +116,28 @@ def test_class_names_stay_as_typed_and_keypoints_are_not_a_polygon():
     assert objects("set") == [("no", EXPECTED[0][1]), ("01", EXPECTED[1][1])]
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("names: [red, blue]\ntrain: other", ":3: 'train' is given twice, first on line 1"),
+        ("names: {0: red, 1: green, 1: blue}", ":2: '1' is given twice"),
+        ("names: [\u2018red\u2019, \u2018blue\u2019]", ":2: curly quotes"),
+        ("names:\n\t- red", ":3: not valid YAML: a tab"),
+        ("names:\n  0: red\n  1:", "class 1 has no name"),
+        ("names: &a [*a]", "nested more than 20 deep"),
+    ],
+)
+def test_a_mistyped_data_yaml_is_reported(text, message):
+    with pytest.raises(DataError, match=message):
+        objects(write(yolo_folder() / "data.yaml", f"train: images\n{text}"))
+
+
+def test_a_set_from_windows_or_macos_is_found_whatever_its_letter_case_and_accents():
+    picture("set/Train/Images/CAFE\u0301.png")
+    write("set/Train/LABELS/caf\xe9.txt", ROWS)
+    assert objects(write("set/data.yaml", "train: train/images\nnames: [red, blue]")) == EXPECTED
+
+
 def test_darknet_lists_are_read():
     picture("set/obj_train_data/a.jpg")
     write("set/obj_train_data/a.txt", ROWS)
@@ -123,6 +145,10 @@ def test_darknet_lists_are_read():
     write("set/obj.names", "red\nblue\n")
     write("set/train.txt", "data/obj_train_data/a.jpg\n")
     assert objects("set") == EXPECTED
+    write("set/obj.data", 'classes = 3\ntrain = "train.txt"\nnames = "obj.names"\nvalid =\n')
+    with pytest.raises(DataError, match=r"'classes' is 3, but obj\.names lists 2"):
+        objects("set")
+    write("set/obj.data", 'train = "train.txt"\nnames = "obj.names"\nvalid =\n')
     write("set/train.txt", "data/obj_train_data/a.jpg\ndata/obj_train_data/gone.jpg\n")
     with pytest.raises(DataError, match=r"train\.txt:2: .*gone\.jpg does not exist"):
         objects("set")
@@ -146,6 +172,9 @@ def test_coco_files_give_their_splits_and_their_own_images():
         (coco(image_id=8), "annotation 0: unknown image id 8"),
         (coco("b.png"), "b.png is missing"),
         (coco(size=(200, 200)), "it is 200x100, and its labels are for 200x200"),
+        (coco().replace('"id": 5', '"id": 3'), "the categories blue and red have the same id, 3"),
+        (coco().replace('"images": [', '"images": [{"id": 7, "file_name": "b.png"}, '), "the same id, 7"),
+        (coco().replace('"file_name"', '"file"'), "has no 'file_name'"),
         (coco()[:-9], ":1: not valid JSON"),
     ],
 )
@@ -170,6 +199,17 @@ def test_voc_is_read_and_reported_by_line():
     write("set/Annotations/a.xml", voc().replace("<xmax>180", "<xmax>far"))
     with pytest.raises(DataError, match=r"a\.xml:4: an object needs"):
         objects("set")
+
+
+def test_voc_lists_may_name_images_with_spaces_and_an_encoding_is_named_as_the_cause():
+    picture("set/day 1.jpg")
+    write("set/ImageSets/Main/val.txt", "Day 1.jpg\r\n")
+    write("set/day 1.xml", voc("<difficult>True</difficult>"))
+    assert read_dataset(Path("set")).splits["val"][0].crowd.all()
+    for text in (voc("\xe9").encode("cp1252"), f'<?xml version="1.0" encoding="gb2312"?>{voc()}'):
+        write("set/day 1.xml", text)
+        with pytest.raises(DataError, match="save it as UTF-8"):
+            objects("set")
 
 
 @pytest.mark.parametrize("labelled", ["upright", "as stored"])

@@ -27,12 +27,24 @@ def read(tables: dict[Path, dict[str, Any]], folder: Path) -> Dataset:
     for path, table in tables.items():
         try:
             _read_table(dataset, path, table, index, split_named_in(path.relative_to(folder)))
-        except (KeyError, TypeError, ValueError, AttributeError) as error:
+        except KeyError as error:
+            raise DataError(f"{path}: an image or category has no {error}") from None
+        except (TypeError, ValueError, AttributeError) as error:
             raise DataError(f"{path}: an image or category is incomplete ({error!r})") from None
     return dataset
 
 
 def _read_table(dataset: Dataset, path: Path, table: dict[str, Any], index: ImageIndex, split: str) -> None:
+    for kind, key in (
+        ("images", "file_name"),
+        ("categories", "name"),
+    ):  # as pasting two files together leaves
+        owners: dict[str, Any] = {}
+        for entry in table[kind]:
+            if (first := owners.setdefault(str(entry["id"]), entry[key])) != entry[key]:
+                raise DataError(
+                    f"{path}: the {kind} {first} and {entry[key]} have the same id, {entry['id']}"
+                )
     used = {str(annotation.get("category_id")) for annotation in table["annotations"]}
     parents = {category.get("supercategory") for category in table["categories"]}
     classes = {}

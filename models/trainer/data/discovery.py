@@ -4,7 +4,7 @@ from pathlib import Path
 
 from models.trainer.data import coco, folders, voc, yolo
 from models.trainer.data.dataset import DataError, Dataset, text_of
-from models.trainer.data.paths import files_under
+from models.trainer.data.paths import files_under, listing
 
 
 def read_dataset(path: Path, classifying: bool = False) -> Dataset:
@@ -12,6 +12,7 @@ def read_dataset(path: Path, classifying: bool = False) -> Dataset:
     path = path.expanduser().absolute()
     if not path.exists():
         raise DataError(f"the data set {path} does not exist")
+    listing.cache_clear()
     dataset = _from_folder(path, classifying) if path.is_dir() else _from_file(path)
     if not any(len(example.boxes) for examples in dataset.splits.values() for example in examples):
         dataset.refuse_problems()

@@ -4,6 +4,7 @@ import collections
 import functools
 import os
 import re
+import unicodedata
 from collections.abc import Collection
 from pathlib import Path
 
@@ -26,6 +27,29 @@ def files_under(folder: Path, suffixes: Collection[str] = IMAGE_SUFFIXES) -> lis
     return sorted(found)
 
 
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).lower()
+
+
+@functools.lru_cache(maxsize=64)
+def listing(folder: Path) -> dict[str, Path]:
+    """By folded name. Clear it before reading a data set."""
+    try:
+        return {_folded(path.name): path for path in sorted(folder.iterdir())}
+    except OSError:
+        return {}
+
+
+def existing(path: Path) -> Path | None:
+    """The file that Windows or macOS would open, whatever its letter case and however its accents are stored."""
+    if os.path.exists(path):  # noqa: PTH110, as Path's raises for a name that is too long
+        return path
+    folder = existing(path.parent) if path.parent != path else None
+    if folder is None:
+        return None
+    return folder / ".." if path.name == ".." else listing(folder).get(_folded(path.name))
+
+
 def _parts(written: str) -> list[str]:
     return [part for part in re.split(r"[\\/]", written.strip()) if part not in ("", ".", "..")]
 
@@ -37,7 +61,7 @@ def locate(written: str, *bases: Path) -> Path | None:
     endings = [base.joinpath(*parts[start:]) for start in range(len(parts)) for base in bases]
     # Roboflow writes ../train/images for a folder beside the file, where a sibling data set may also have one.
     whole = endings[: len(bases)] + exact if ".." in written else exact + endings[: len(bases)]
-    return next((path for path in whole + endings[len(bases) :] if path.exists()), None)
+    return next(filter(None, map(existing, whole + endings[len(bases) :])), None)
 
 
 class ImageIndex:
@@ -50,16 +74,16 @@ class ImageIndex:
     def _by_stem(self) -> dict[str, list[Path]]:
         by_stem = collections.defaultdict(list)
         for path in files_under(self._folder):
-            by_stem[path.stem.lower()].append(path)
+            by_stem[_folded(path.stem)].append(path)
         return by_stem
 
     def find(self, written: str, label_file: Path) -> Path | None:
         """Of several of that name, the one whose path is most like `written`, then most like the label file's."""
-        parts = [part.lower() for part in _parts(written)] or [""]
+        parts = [_folded(part) for part in _parts(written)] or [""]
         hints = set(re.split(r"[\W_]+", str(label_file).lower()))
 
         def likeness(path: Path) -> tuple[int, int, int]:
-            own = [part.lower() for part in path.parts]
+            own = [_folded(part) for part in path.parts]
             shared = sum(own[-length:] == parts[-length:] for length in range(1, len(parts) + 1))
             return shared, len(os.path.commonpath([path, label_file])), len(hints.intersection(own[:-1]))
 

@@ -1,5 +1,6 @@
 """Pascal VOC XML."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
@@ -8,18 +9,22 @@ from xml.parsers import expat
 import numpy as np
 
 from models.trainer.data.dataset import Dataset, Label, split_named_in, text_of
-from models.trainer.data.paths import ImageIndex
+from models.trainer.data.paths import ImageIndex, existing
 
 
 def read(files: list[Path], folder: Path) -> Dataset:
     dataset, index = Dataset([]), ImageIndex(folder)
-    lists = {split: folder / f"ImageSets/Main/{split}.txt" for split in ("train", "test", "val")}
-    listed = {stem: split for split, path in lists.items() if path.exists() for stem in text_of(path).split()}
+    listed = _listed(folder)
     for file in files:
         try:
             root = _parse(file)
         except (expat.ExpatError, ParseError) as error:
-            dataset.problems.append(f"{file}:{getattr(error, 'lineno', 1)}: not valid XML")
+            cause = expat.ErrorString(error.code) if isinstance(error, expat.ExpatError) else error
+            advice = "; write & as &amp;, and save it as UTF-8" * ("invalid token" in str(cause))
+            dataset.problems.append(f"{file}:{getattr(error, 'lineno', 1)}: not valid XML: {cause}{advice}")
+            continue
+        except (ValueError, LookupError):
+            dataset.problems.append(f"{file}:1: the encoding that it names cannot be read: save it as UTF-8")
             continue
         if root.tag != "annotation":
             continue
@@ -36,9 +41,20 @@ def read(files: list[Path], folder: Path) -> Dataset:
             )
             size = (int(width), int(height)) if width.isdecimal() and height.isdecimal() else (0, 0)
             if all(labels):
-                split = listed.get(file.stem) or split_named_in(file.parent.relative_to(folder))
+                split = listed.get(file.stem.lower()) or split_named_in(file.parent.relative_to(folder))
                 dataset.add(split, image, shape, filter(None, labels), size if all(size) else None)
     return _alphabetical(dataset)
+
+
+def _listed(folder: Path) -> dict[str, str]:
+    """The split of each image that ImageSets names, by its stem."""
+    lists = {split: existing(folder / f"ImageSets/Main/{split}.txt") for split in ("train", "test", "val")}
+    return {
+        re.sub(r"\.(jpe?g|png|xml)$", "", line.strip().lower()): split
+        for split, path in lists.items()
+        if path
+        for line in text_of(path).splitlines()
+    }
 
 
 def _parse(file: Path) -> Element:
@@ -61,11 +77,12 @@ def _label(dataset: Dataset, where: str, thing: Element) -> Label | None:
         name = ""
     if not name:
         dataset.problems.append(
-            f"{where}: an object needs a name, and a bndbox with xmin, ymin, xmax and ymax"
+            f"{where}: an object needs a name, and a bndbox with xmin, ymin, xmax and ymax, with decimal points"
         )
         return None
     dataset.names += [name] * (name not in dataset.names)
-    return Label(where, dataset.names.index(name), box, thing.findtext("difficult", "").strip() == "1")
+    difficult = thing.findtext("difficult", "").strip().lower() in ("1", "true")
+    return Label(where, dataset.names.index(name), box, difficult)
 
 
 def _alphabetical(dataset: Dataset) -> Dataset:

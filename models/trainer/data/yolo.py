@@ -8,7 +8,8 @@ import yaml
 
 from models.model import Size
 from models.trainer.data.dataset import SPLIT_WORDS, DataError, Dataset, Label, split_named_in, text_of
-from models.trainer.data.paths import files_under, locate
+from models.trainer.data.paths import existing, files_under, locate
+from models.typed_yaml import Mistyped, compose
 
 NAME_FILES = ("classes.txt", "obj.names", "classes.names", "_darknet.labels")
 OVERHANG = 0.5  # how far a fraction may lie past the picture's edge before it is taken for pixels
@@ -16,11 +17,9 @@ OVERHANG = 0.5  # how far a fraction may lie past the picture's edge before it i
 
 def read_yaml(path: Path) -> Dataset:
     try:
-        table = yaml.load(text_of(path), yaml.BaseLoader)  # all text, so a class may be called `no` or `01`
-    except (yaml.YAMLError, RecursionError) as error:
-        mark = getattr(error, "problem_mark", None)
-        problem = getattr(error, "problem", None) or "it is nested too deep, or is not text"
-        raise DataError(f"{path}:{mark.line + 1 if mark else 1}: not valid YAML: {problem}") from None
+        table = _as_text(compose(text_of(path)))
+    except Mistyped as error:
+        raise DataError(f"{path}{error}") from None
     table = {key.lower(): value for key, value in table.items()} if isinstance(table, dict) else {}
     dataset = Dataset(_names(table, path), unlabelled=_texts(table.get("unlabelled"), "unlabelled", path))
     root = (
@@ -38,9 +37,21 @@ def read_yaml(path: Path) -> Dataset:
     return dataset
 
 
+def _as_text(node: yaml.Node | None) -> Any:
+    """So that a class may be called `no` or `01`."""
+    if isinstance(node, yaml.MappingNode):
+        return {key.value: _as_text(value) for key, value in node.value}
+    if isinstance(node, yaml.SequenceNode):
+        return [_as_text(item) for item in node.value]
+    return node and node.value
+
+
 def read_darknet(path: Path) -> Dataset:
-    pairs = (line.partition("=") for line in text_of(path).splitlines())
-    table = {key.strip().lower(): value for key, equals, value in pairs if equals}
+    table: dict[str, str] = {}
+    for line in text_of(path).splitlines():
+        key, _, value = line.partition("=")
+        if value := value.strip().strip("\"'"):
+            table.setdefault(key.strip().lower(), value)  # Darknet takes the first of two
 
     def file(key: str) -> Path:
         if key not in table or not (found := locate(table[key], path.parent, path.parent.parent)):
@@ -48,6 +59,8 @@ def read_darknet(path: Path) -> Dataset:
         return found
 
     dataset = Dataset(_lines(file("names")))
+    if (count := table.get("classes", "")).isdecimal() and int(count) != len(dataset.names):
+        raise DataError(f"{path}: 'classes' is {count}, but {file('names').name} lists {len(dataset.names)}")
     for key in [key for key in table if key in SPLIT_WORDS]:
         _read_images(dataset, SPLIT_WORDS[key], _listed(file(key), dataset, path.parent, path.parent.parent))
     return dataset
@@ -83,6 +96,8 @@ def _names(table: dict[str, Any], path: Path) -> list[str]:
         raise DataError(f"{path} needs 'names', the list of its classes")
     if table.get("nc", str(len(names))) != str(len(names)):
         raise DataError(f"{path}: 'nc' is {table['nc']}, but 'names' lists {len(names)} classes")
+    if "" in names:
+        raise DataError(f"{path}: class {names.index('')} has no name")
     return _texts(names, "names", path)
 
 
@@ -123,13 +138,10 @@ def _label_file(image: Path) -> Path | None:
     """Under `labels` where the image is under `images`, or else beside it."""
     parts = image.parent.parts
     places = [place for place, part in enumerate(parts) if part.lower() in ("images", "jpegimages")][-1:]
-    folders = [
-        Path(*parts[:place], name, *parts[place + 1 :]) for place in places for name in ("labels", "Labels")
-    ]
-    files = (
-        folder / (image.stem + suffix) for folder in [*folders, image.parent] for suffix in (".txt", ".TXT")
+    folders = [Path(*parts[:place], "labels", *parts[place + 1 :]) for place in places]
+    return next(
+        filter(None, (existing(folder / f"{image.stem}.txt") for folder in [*folders, image.parent])), None
     )
-    return next((file for file in files if file.is_file()), None)
 
 
 def _label(where: str, cells: list[str], names: list[str], size: Size) -> Label:

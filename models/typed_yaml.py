@@ -1,0 +1,114 @@
+"""Parses YAML that a person typed, within limits, and words its faults. Configs and data sets share it."""
+
+import contextlib
+import re
+
+import yaml
+
+MOST_BYTES = 1_000_000
+DEEPEST = 20
+MOST_VALUES, MOST_CHARACTERS = 200_000, 20_000_000  # after aliases are expanded
+
+_TOO_DEEP, _TOO_MANY = f"nested more than {DEEPEST} deep", f"more than {MOST_VALUES:,} values"
+# What word processors and web pages put in. YAML takes each as a part of a name.
+_TYPESET = {
+    "curly quotes; use straight ones": re.compile(r"^[\u201c-\u201e]|^[\u2018\u201a].*[\u2018\u2019]$"),
+    "a no-break space; use plain spaces": re.compile(r"^-?\xa0|:\xa0|\xa0$"),
+    "a dash; begin each item of a list with a hyphen": re.compile(r"^[\u2013\u2014\u2022]\s"),
+}
+_MANGLED_PATH = re.compile(r"[A-Za-z]:(?![/ ]).*[\0-\x1f]")  # as "D:\new" gives
+_BACKSLASH = "a backslash in double quotes; put a Windows path in 'single quotes'"
+_CAUSES = {
+    "character '\\t'": "a tab; indent with spaces, and use them between words",
+    "character '%'": "a value that begins with % must be in quotes",
+    "character '`'": "a backquote; remove the ``` lines that it was copied with",
+    "but got '{'": 'inside braces or brackets, a value with ${NAME} must be in "quotes"',
+    "escape": _BACKSLASH,
+}
+
+
+class Mistyped(ValueError):
+    """Its text follows the file's name."""
+
+    def __init__(self, problem: str, mark: yaml.Mark | None = None) -> None:
+        super().__init__(f":{mark.line + 1}: {problem}" if mark else f" {problem}")
+
+
+def compose(text: bytes | str) -> yaml.Node | None:
+    """A tree that is safe to walk, with no key given twice."""
+    if len(text) > MOST_BYTES:
+        raise Mistyped(f"is larger than a YAML file may be ({MOST_BYTES:,} bytes)")
+    _measure(text)
+    try:
+        root = yaml.compose(text, yaml.SafeLoader)
+    except yaml.MarkedYAMLError as error:
+        raise Mistyped(f"not valid YAML: {_cause(error)}", error.problem_mark) from None
+    except yaml.YAMLError:
+        raise Mistyped("is not UTF-8 text: save it as UTF-8") from None
+    except RecursionError:
+        raise Mistyped(f"is {_TOO_DEEP}") from None
+    if root is not None:
+        _check(root)
+    return root
+
+
+def _measure(text: bytes | str) -> None:
+    """libyaml is far quicker than `yaml.compose`, which is left to word any other fault."""
+    depth = values = 0
+    with contextlib.suppress(yaml.YAMLError, UnicodeError):
+        for event in yaml.parse(text, yaml.CSafeLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            values += isinstance(event, yaml.NodeEvent)
+            if depth > DEEPEST + 1 or values > MOST_VALUES:
+                raise Mistyped(_TOO_MANY if values > MOST_VALUES else _TOO_DEEP, event.start_mark)
+
+
+def _cause(error: yaml.MarkedYAMLError) -> str:
+    """PyYAML's own message quotes the line, which may hold a password."""
+    if known := next((cause for sign, cause in _CAUSES.items() if sign in str(error.problem)), None):
+        return known
+    began = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
+    # A lookalike makes one long value of its line and the next, so the fault shows late.
+    mark = error.problem_mark
+    for number, line in enumerate((mark.buffer or "").splitlines()[: mark.line + 1] if mark else (), 1):
+        for cause, pattern in _TYPESET.items():
+            if any(pattern.search(part.strip(" ")) for part in re.split(": |[,[{]", line.partition("#")[0])):
+                return f"{error.problem}{began}; line {number} has {cause}"
+    return f"{error.problem}{began}"
+
+
+def _check(root: yaml.Node) -> None:
+    waiting, values, characters = [(root, 0)], 0, 0
+    while waiting:
+        node, depth = waiting.pop()
+        if depth > DEEPEST:
+            raise Mistyped(_TOO_DEEP, node.start_mark)
+        if isinstance(node, yaml.ScalarNode):
+            if (characters := characters + len(node.value)) > MOST_CHARACTERS:
+                raise Mistyped(f"its aliases make more than {MOST_CHARACTERS:,} characters", node.start_mark)
+            _check_text(node)
+            continue
+        children = node.value if isinstance(node, yaml.SequenceNode) else _entries(node)
+        if (values := values + len(children)) > MOST_VALUES:
+            raise Mistyped(_TOO_MANY, node.start_mark)
+        waiting += [(child, depth + 1) for child in reversed(children)]
+
+
+def _check_text(node: yaml.ScalarNode) -> None:
+    if node.style == '"' and _MANGLED_PATH.match(node.value):
+        raise Mistyped(_BACKSLASH, node.start_mark)
+    if node.style is None and not node.value.isascii():
+        for cause, pattern in _TYPESET.items():
+            if pattern.search(node.value):
+                raise Mistyped(cause, node.start_mark)
+
+
+def _entries(node: yaml.Node) -> list[yaml.Node]:
+    lines: dict[str, int] = {}
+    for key, _ in node.value:
+        if not isinstance(key, yaml.ScalarNode):
+            raise Mistyped("a key must be a name", key.start_mark)
+        if key.value in lines:
+            raise Mistyped(f"'{key.value}' is given twice, first on line {lines[key.value]}", key.start_mark)
+        lines[key.value] = key.start_mark.line + 1
+    return [part for pair in node.value for part in pair]
