@@ -126,11 +126,14 @@ def watch(model, peer, stride, urls, points, rate, seconds):
     options = OPTIONS[peer] | ({} if peer == "trackers" else {"persist": True})
 
     def camera(url, look):
-        follow, line, results = follower(peer, rate / stride), Line(points), []
+        follow, line, results, zero = follower(peer, rate / stride), Line(points), [], None
         capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
         deadline = time.monotonic() + seconds  # opening waits for the first frames
         while time.monotonic() < deadline and all(capture.grab() for _ in range(stride)):
-            at = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+            stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+            # RTSP's first frame has no stamp, so OpenCV's second 0 is a later frame's.
+            zero = stamp - (stride - 1) / rate if zero is None else zero
+            at = stamp - zero
             line.add(follow(look(capture.retrieve()[1], **options)[0]), at)
             results.append((at, time.monotonic()))
         capture.release()

@@ -48,7 +48,7 @@ class Bench(msgspec.Struct, kw_only=True):
     margin: float = MARGIN
     engine: str
     seconds: dict[str, float]  # of each camera's footage
-    more: bool  # there is more footage than that
+    available: float  # the longest duration that there is footage for
     trials: list[Trial] = []
     advice: str | None = None  # the name of the cheapest trial that keeps the counts, if they could be judged
     notes: list[str] = []
@@ -79,7 +79,7 @@ def bench(
         safe, live = footage.recorded(safe, duration)
         session = _Session(safe, duration)
         result = session.result
-        result.more |= bool(live)
+        result.available = footage.LONGEST_RECORDING if live else result.available
         if left_out:
             result.notes.append(f"not run, so that nothing is sent, and so not timed: {', '.join(left_out)}")
         if any(entry.type in DETECTORS for entry in safe.stages):
@@ -102,7 +102,7 @@ class _Session:
                 name: round(c.seconds or self._timings[YOURS].seconds[name], 1)
                 for name, c in summary.cameras.items()
             },
-            more=any((feed.seconds or 0) > duration for feed in run.feeds.values()),
+            available=max(feed.seconds or 0 for feed in run.feeds.values()),
             trials=[trial],
             notes=list(summary.notes),
         )

@@ -64,7 +64,9 @@ def _more(bench: Bench, crossings: int) -> str:
     if not crossings:
         return "See with 'pipeline check' that there are lines, and that traffic crosses them."
     seconds = 10 * round(0.12 * ENOUGH / crossings * max(bench.seconds.values()) + 0.5)
-    return f"Try --duration {seconds}." if bench.more else f"Give it about {seconds} s of such footage."
+    if seconds <= bench.available:
+        return f"Try --duration {seconds}."
+    return f"Give it a recording of about {seconds} s of such traffic, with --duration {seconds}."
 
 
 def _table(first: str, *numbers: str) -> Table:
