@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+from typing import Any
 
 import yaml
 
@@ -30,7 +31,7 @@ _CAUSES = {
 class Mistyped(ValueError):
     """Its text follows the file's name."""
 
-    def __init__(self, problem: str, mark: yaml.Mark | None = None) -> None:
+    def __init__(self, problem: str, mark: Any = None) -> None:
         super().__init__(f":{mark.line + 1}: {problem}" if mark else f" {problem}")
 
 

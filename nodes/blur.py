@@ -28,8 +28,9 @@ class Blur(Stage):
 
     needs = ("picture", "candidates")
 
-    classes: Names | None = None  # default: people and cycles
-    margin: Share = 0.15  # around each box, as a share of its long side
+    # What to hide. Default: `person`, `pedestrian`, `bicycle` and `motorcycle`, where they are detected
+    classes: Names | None = None
+    margin: Share = 0.15  # Around each box, as a share of its long side
 
     _shown: Picture | None = None
 

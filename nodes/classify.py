@@ -40,12 +40,15 @@ class Classify(Stage):
 
     needs = ("picture", "tracks")
 
+    # A classifier from [`pipeline train`](training.md#classifiers), or Ultralytics' checkpoint or export
     model: str
-    classes: Names | None = None  # of the tracks to look at; by default, those that the model also has
+    # The tracks to look at. Default: those of the detector that the model also has
+    classes: Names | None = None
+    # How many of each track, at least 0.2 s apart. After those, one more each time its area has doubled
     crops: Annotated[int, Field(ge=1, le=100)] = 3
-    confidence: Share = 0.5  # the share of the vote that overrules the detector
-    size: Side | None = None
-    names: Names | None = None  # of the model's classes, where its file has none
+    confidence: Share = 0.5  # The share of the vote that overrules the detector
+    size: Side | None = None  # The side of the model's input. Default: the model's
+    names: Names | None = None  # All the model's class names, for a file that has none. Default: the file's
 
     def identity(self) -> object:
         return self._model().digest, super().identity()

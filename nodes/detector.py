@@ -54,18 +54,28 @@ class Detector(SharedStage):
     needs = ("input",)
     gives = ("candidates",)
 
-    model: str = "traffic-nano"  # a known name, a path, or a Hugging Face id
-    classes: Names | None = None
+    model: str = "traffic-nano"  # A name, a file or a Hugging Face id: see [Models](models.md)
+    classes: Names | None = None  # The classes to find. Default: all
+    # The score that makes an object: one, or one for each class. A tracker also gets boxes down to 0.1
     confidence: confidences.Confidence = confidences.DEFAULT
-    size: Side | tuple[Side, Side] | None = None  # the long side, or width and height
-    tiles: Tiles | tuple[Tiles, Tiles] = 1  # along each side, or columns and rows
-    precision: placing.Precision = "auto"
+    size: Side | tuple[Side, Side] | None = None  # The long side, or `[width, height]`. Default: the model's
+    # Also look at n x n, or `[columns, rows]`, overlapping parts of the picture, for [small, far
+    # objects](models.md#tiles)
+    tiles: Tiles | tuple[Tiles, Tiles] = 1
+    precision: placing.Precision = "auto"  # The network's number type. `fp16` needs a GPU
+    # `auto` is `openvino` on a CPU, where `torch` and `onnxruntime` are references. On a GPU it is the first
+    # that can run the model of `onnxruntime-tensorrt`, `torch` and `onnxruntime-cuda`; `onnxruntime` is
+    # either of its two
     engine: placing.EngineName = "auto"
-    device: Devices = "auto"
-    rate: Literal["all", "auto"] | Positive = "all"  # detections a second
+    device: Devices = "auto"  # `auto`, `cpu`, `cuda`, `cuda:N` or a list of GPUs: see [NVIDIA GPUs](gpu.md)
+    # Detections a second, or [`auto`](shortcuts.md#rate). Other frames travel without detections
+    rate: Literal["all", "auto"] | Positive = "all"
+    # [`auto`, or a box](shortcuts.md#region) of `[left, top, right, bottom]`: the only part of the picture to
+    # look at
     region: Literal["all", "auto"] | Box = "all"
-    names: Names | None = None  # of all the model's classes, where its file has none
-    layout: ExportLayout | None = None  # of an export that is not recognised
+    names: Names | None = None  # All the model's class names, for a file that has none. Default: the file's
+    # Whose export it is, where [its graph does not tell](models.md#exports). Default: recognised
+    layout: ExportLayout | None = None
 
     def ask(self) -> Asks:
         region = None if self.region == "all" else self.region

@@ -23,9 +23,10 @@ class Nms(Stage):
     needs = ("candidates",)
     gives = ("detections",)
 
-    method: Literal["greedy", "diou", "matrix"] = "greedy"
-    iou: Share = 0.6
-    # Groups of classes that one object may be mistaken for; by default, those of `Facts`.
+    method: Literal["greedy", "diou", "matrix"] = "greedy"  # How overlapping boxes are thinned out
+    iou: Share = 0.6  # The overlap above which the weaker box goes
+    # Groups of classes that one object may be mistaken for. `[]` is per class, and `all` across classes.
+    # Default: `[[car, bus, truck], [bicycle, motorcycle]]`
     merge: Literal["all"] | list[list[str]] | None = None
 
     _names: tuple[str, ...] | None = None

@@ -27,8 +27,8 @@ class Replay(Source):
 
     gives = ("candidates", "detections")
 
-    confidence: confidences.Confidence = confidences.DEFAULT
-    label: str = "object"  # the class of everything in the file
+    confidence: confidences.Confidence = confidences.DEFAULT  # As for `detector`
+    label: str = "object"  # The class of everything in the file
 
     def tell(self) -> Facts:
         if self.camera.fps is None:
@@ -83,7 +83,7 @@ class Replay(Source):
 
 
 def _detections(path: Path, lines: Iterable[str]) -> Iterator[tuple[float, ...]]:
-    titles, columns = [], 0
+    titles, columns = list[int](), 0
     for number, line in enumerate(lines, 1):
         if not (line := line.rstrip(",; \t\n")):
             continue

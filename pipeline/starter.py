@@ -14,6 +14,8 @@ from pipeline.errors import ConfigError, SourceError
 from pipeline.secrets import redact
 
 CONFIG, CLIP = "traffic.yaml", "junction.mp4"
+SCHEMA = "pipeline.schema.json"  # copied beside the config, so that the two can move together
+FOR_EDITORS = f"# yaml-language-server: $schema={SCHEMA}\n".encode()
 TEMPLATE = """\
 cameras:
   camera:
@@ -39,7 +41,7 @@ def write_sample(folder: Path) -> str:
     """Each of these returns what to tell the user."""
     packaged = importlib.resources.files("pipeline_sample")
     config = (packaged / CONFIG).read_bytes().replace(b"../samples/", b"")
-    _write_new({folder / CONFIG: config, folder / CLIP: (packaged / CLIP).read_bytes()})
+    _write_project(folder, config, {folder / CLIP: (packaged / CLIP).read_bytes()})
     return (
         f"Wrote {folder / CONFIG} and {folder / CLIP}, a rendered clip. Next: pipeline run {folder / CONFIG}"
     )
@@ -60,7 +62,7 @@ def write_config(source: str, folder: Path, draw: bool = False) -> str:
         source = Path(os.path.relpath(source, folder)).as_posix()
     line = {"left": width // 20, "right": width - width // 20, "y": height * 2 // 3}
     text = TEMPLATE.format(source=json.dumps(source, ensure_ascii=False), width=width, height=height, **line)
-    _write_new({folder / CONFIG: text.encode()})
+    _write_project(folder, text.encode(), {})
     variables = re.findall(r"CAMERA_PASSWORD\w*", source)
     advice = f"Set {' and '.join(variables)} in the environment. " if variables else ""
     if not draw:
@@ -77,8 +79,10 @@ def _refuse_existing(paths: Iterable[Path]) -> None:
             raise ConfigError(f"{path} already exists: move it, or choose another folder with --out")
 
 
-def _write_new(files: dict[Path, bytes]) -> None:
+def _write_project(folder: Path, config: bytes, others: dict[Path, bytes]) -> None:
+    files = {folder / CONFIG: FOR_EDITORS + config} | others
     _refuse_existing(files)
+    files[folder / SCHEMA] = (importlib.resources.files("pipeline.config") / SCHEMA).read_bytes()
     try:
         for path, contents in files.items():
             path.parent.mkdir(parents=True, exist_ok=True)

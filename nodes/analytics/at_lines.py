@@ -13,7 +13,7 @@ class LineMeasure(Measure):
     needs = ("tracks", "lines")
     clearance: ClassVar[float] = CLEARANCE
 
-    lines: Names | None = None  # default: all of the camera's
+    lines: Names | None = None  # The camera's lines to measure at. Default: all
 
     def measured_lines(self) -> Collection[str]:
         return [name for name in self.camera.lines if not self.lines or name in self.lines]

@@ -23,12 +23,14 @@ class NearMiss(Measure):
 
     emits = ("near_miss",)
 
-    pet: Positive = 2.0  # seconds of post-encroachment time, where paths cross
-    ttc: Positive = 3.0  # seconds to collision, as hard braking begins
-    braking: Positive = (
-        4.0  # m/s²; ordinary stops behind a queue pass through a time to collision of under 2 s
-    )
-    km_h: Positive = 10  # that a vehicle of the pair must reach
+    # Post-encroachment time: from one leaving the ground that two paths share to the other entering it. The
+    # paths must cross at 30 degrees or more
+    pet: Positive = 2.0
+    ttc: Positive = 3.0  # Time to collision, at steady velocities, as one begins to brake hard
+    # What is hard, in m/s²; avoiding the collision must have needed three quarters of it. Every ordinary stop
+    # behind a queue passes through a short time to collision
+    braking: Positive = 4.0
+    km_h: Positive = 10  # A vehicle of the pair must be going this fast
 
     def check(self) -> None:
         self.require("'ground'", self.camera.ground)

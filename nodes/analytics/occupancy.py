@@ -25,11 +25,11 @@ class Occupancy(Measure):
 
     emits = ("occupancy", "dwell", "crowded", "overstay")
 
-    zones: Names | None = None  # default: all of the camera's
-    classes: Names | None = None
-    most_objects: Annotated[int, Field(ge=0)] | None = None
-    most_seconds: Positive | None = None
-    every: Positive = 10
+    zones: Names | None = None  # The camera's zones to measure. Default: all
+    classes: Names | None = None  # The classes to measure. Default: all
+    most_objects: Annotated[int, Field(ge=0)] | None = None  # Above this, it emits `crowded`
+    most_seconds: Positive | None = None  # Once a visit has lasted this long, it emits `overstay`
+    every: Positive = 10  # The seconds in a period
 
     def places(self) -> Collection[str]:
         return self.chosen("zones", self.zones, self.camera.zones)

@@ -29,11 +29,11 @@ class Queue(Measure):
 
     emits = ("queue",)
 
-    queues: Names | None = None  # default: all of the camera's
-    classes: Names | None = None  # default: all but pedestrians and bicycles
-    km_h: Positive = 5  # a vehicle is queued under this speed
-    gap_metres: Positive = 10  # and belongs to the queue ahead within this gap
-    every: Positive = 10
+    queues: Names | None = None  # The camera's queues to measure. Default: all
+    classes: Names | None = None  # The classes to measure. Default: all but pedestrians and bicycles
+    km_h: Positive = 5  # A vehicle is queued under this speed
+    gap_metres: Positive = 10  # A vehicle belongs to the queue ahead within this gap
+    every: Positive = 10  # The seconds in a period
 
     def places(self) -> Collection[str]:
         return self.chosen("queues", self.queues, self.camera.queues)

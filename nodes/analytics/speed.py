@@ -15,7 +15,7 @@ class Speed(LineMeasure):
 
     emits = ("speed",)
 
-    unit: Literal["km/h", "mph"] = "km/h"
+    unit: Literal["km/h", "mph"] = "km/h"  # Of the speeds
 
     def check(self) -> None:
         super().check()

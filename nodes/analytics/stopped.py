@@ -20,9 +20,9 @@ class Stopped(Measure):
 
     emits = ("stopped", "resumed")
 
-    zones: Names | None = None  # default: anywhere but in the camera's queues
-    classes: Names | None = None  # default: all but pedestrians
-    seconds: Positive = 90  # longer than most red lights
+    zones: Names | None = None  # Where to look. Default: anywhere but in the camera's `queues`
+    classes: Names | None = None  # The classes to watch. Default: all but pedestrians
+    seconds: Positive = 90  # How long it must stand: longer than most red lights. Use about 10 on a motorway
 
     def places(self) -> Collection[str]:
         return self.chosen("zones", self.zones, self.camera.zones) if self.zones else ()

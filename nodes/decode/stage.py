@@ -40,10 +40,12 @@ class Decode(Source):
     emits = ("view",)
     hang_seconds = 3
 
-    decoder: hardware.Name = "auto"
-    transport: Literal["tcp", "udp"] = "tcp"  # for RTSP
-    timeout: Positive | None = None  # seconds without video before a camera counts as lost
-    watch_view: bool = True  # tell when a live camera is bumped or blinded
+    decoder: hardware.Name = "auto"  # What [decodes the video](sources.md#decoders)
+    transport: Literal["tcp", "udp"] = "tcp"  # For RTSP
+    # Seconds without video before a camera counts as lost. Default: 8, or 30 for HLS
+    timeout: Positive | None = None
+    # Notice a live camera that is [bumped or blinded](unattended.md#a-bumped-or-blinded-camera)
+    watch_view: bool = True
 
     _timeline: Timeline | None = None
 

@@ -42,8 +42,8 @@ class RemoteDetector(SharedStage):
     needs, gives = Detector.needs, Detector.gives
 
     server: str  # the config's `place`
-    key: str  # this host's .secret file
-    server_key: str  # the worker's .public file
+    key: str  # For a `place` on [another host](hosts.md): this host's `.secret` file
+    server_key: str  # With `key`: the worker's `.public` file
 
     _link: Link | None = None
 

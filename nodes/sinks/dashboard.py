@@ -27,10 +27,13 @@ class Dashboard(Service):
 
     needs = ("events",)
 
+    # The address to listen on. Any but loopback needs a `token`
     host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
-    port: Annotated[int, Field(ge=0, le=65535)] | None = None  # default: 8080, or a free one if that is taken
-    token: SecretStr | None = None
-    show: bool = False  # open the page in a browser
+    # A port that you give is used, or the run fails. The log has the address. Default: 8080, or a free one if
+    # that is taken
+    port: Annotated[int, Field(ge=0, le=65535)] | None = None
+    token: SecretStr | None = None  # At least 8 characters; `openssl rand -hex 16` makes a good one
+    show: bool = False  # Open the page in a browser
 
     def shows_pictures(self) -> bool:
         return True

@@ -19,7 +19,7 @@ class Video(Sink):
     needs = ("picture", "events")
     suffix = ".mp4"
 
-    crf: Quality = 23
+    crf: Quality = 23  # x264's quality, from 1 to 51; lower is better and larger
 
     def start(self) -> None:
         assert self.camera.size is not None

@@ -31,11 +31,14 @@ class Tracker(Stage):
     needs = ("detections",)
     gives = ("tracks",)
 
+    # `steady`, or `sort`, `bytetrack` or `ocsort` [as published](tracking.md#the-published-methods)
     method: Literal["steady", "sort", "bytetrack", "ocsort"] = "steady"
-    # How long an object may go unseen; by default, as long as the method says.
+    # How long a moving object may go unseen in plain view. Default: 1.5, or the published method's
     lost_seconds: Positive | None = None
-    hidden_seconds: Positive | None = None  # behind another
-    parked_seconds: Positive | None = None  # after it stood still
+    # How long one that is behind another may. Only for `steady`. Default: 5
+    hidden_seconds: Positive | None = None
+    # How long one that stood still may. Only for `steady`. Default: 30
+    parked_seconds: Positive | None = None
 
     def ask(self) -> Asks:
         return replace(self.context.asks, tracking=True)

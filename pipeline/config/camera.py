@@ -53,11 +53,11 @@ class Strict(BaseModel):
 
 
 class Line(Strict):
-    points: Polyline
-    forward: str = "forward"
-    backward: str = "backward"
-    classes: Names | None = None
-    one_way: str | None = None  # the only direction that is allowed
+    points: Polyline  # Two or more, as `[x, y]`; a line may bend
+    forward: str = "forward"  # What to call the direction from left to right, as you walk along it
+    backward: str = "backward"  # What to call the other direction
+    classes: Names | None = None  # The classes to measure at it. Default: all
+    one_way: str | None = None  # The only direction that is allowed, for `wrong_way`
 
     @model_validator(mode="before")
     @classmethod
@@ -86,7 +86,8 @@ class Line(Strict):
 class Ground(Strict):
     """Points on the road's surface, in the picture and on a plan."""
 
-    pixels: Annotated[list[Point], Field(min_length=4, max_length=MOST_POINTS)]
+    pixels: Annotated[list[Point], Field(min_length=4, max_length=MOST_POINTS)]  # In the picture
+    # The same points, on any plan
     metres: Annotated[list[Point], Field(min_length=4, max_length=MOST_POINTS)]
 
     @model_validator(mode="after")
@@ -109,15 +110,19 @@ def _compass(name: str) -> str:
 
 
 class Leg(Strict):
-    line: str
-    inbound: str  # the line's direction that leads into the junction
-    crosswalk: str | None = None  # a line that those who cross this leg pass over
-    compass: Annotated[str, AfterValidator(_compass)] | None = None  # default: its name, if that is one
+    line: str  # Its line
+    inbound: str  # The direction over that line that leads into the junction
+    # A line that those who cross this leg pass over. A pedestrian or cyclist there is a `crosswalk` event,
+    # and no movement
+    crosswalk: str | None = None
+    # One of the eight points. If a leg has none, turns are read from the picture. Default: its name, if that
+    # is one
+    compass: Annotated[str, AfterValidator(_compass)] | None = None
 
 
 class Site(Strict):
-    name: str = ""
-    id: str = ""
+    name: str = ""  # For reports
+    id: str = ""  # The `INTID` of the UTDF file
 
     @model_validator(mode="before")
     @classmethod
@@ -127,18 +132,26 @@ class Site(Strict):
 
 class Camera(Strict):
     name: str = ""  # set from its key under `cameras`
+    # A file, a folder or glob of images, a URL or a webcam: see [Sources](sources.md)
     source: str = Field(min_length=1, repr=False)
+    # The picture that the points were drawn on. They are scaled if the real one differs. Default: the real
+    # one
     size: tuple[Side, Side] | None = None
-    fps: Positive | None = None
-    max_delay: Positive | None = None
+    fps: Positive | None = None  # The frame rate, for a source without time stamps
+    max_delay: Positive | None = None  # How late a live frame's result may be. Default: 2, or 30 for HLS
+    # The point of a box that is on the ground. `centre` is for overhead views
     anchor: Literal["bottom", "centre"] = "bottom"
-    lines: dict[str, Line] = {}
-    zones: dict[str, Polygon] = {}
-    ignore: list[Polygon] = []
-    queues: dict[str, Polygon] = {}  # the first two corners of each are on its stop line
+    lines: dict[str, Line] = {}  # By name: a list of points, or [a line's keys](config.md#lines)
+    zones: dict[str, Polygon] = {}  # Polygons by name, for `occupancy`, `stopped` and your own stages
+    ignore: list[Polygon] = []  # Polygons in which nothing is detected
+    # Polygons by name, for [`queue`](measures.md#queue). The first two corners of each are on its stop line
+    queues: dict[str, Polygon] = {}
+    # A junction's [legs](config.md#legs) by name, for [`movements`](measures.md#movements)
     legs: dict[str, Leg] = {}
+    # Four or more points of [the road](measures.md#where-an-object-is), as `pixels` and as `metres`
     ground: Ground | None = None
-    site: Site = Site()
+    site: Site = Site()  # A `name` and an `id`, for reports
+    # When a recording began: see [Clock time](sources.md#clock-time)
     start: Annotated[str, BeforeValidator(str), AfterValidator(clock.checked)] | None = None
 
     def model_post_init(self, _: Any) -> None:

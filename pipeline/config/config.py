@@ -27,10 +27,11 @@ DETECTORS = ("detector", REMOTE)
 
 
 class _Top(Strict):
+    # Such as `Europe/London`: see [Clock time](sources.md#clock-time). Default: the machine's
     timezone: str | None = None
-    cameras: Annotated[dict[str, Camera], Field(min_length=1)]
-    stages: Annotated[list[Any], Field(min_length=1, max_length=100)]
-    report: ReportOptions = ReportOptions()
+    cameras: Annotated[dict[str, Camera], Field(min_length=1)]  # By name
+    stages: Annotated[list[Any], Field(min_length=1, max_length=100)]  # The [graph](config.md#the-graph)
+    report: ReportOptions = ReportOptions()  # See [Reports](reports.md#report)
 
 
 def _place(given: str) -> str:
@@ -45,9 +46,13 @@ def _place(given: str) -> str:
 class Wiring(Strict):
     """The keys that every stage takes."""
 
-    name: str | None = None
+    name: str | None = None  # Tells two stages of one type apart. Default: its type
+    # The stage to read from, or a list to join. Default: the nearest above that is not a sink
     parents: Names | None = Field(None, alias="from")
-    cameras: Names | None = None
+    cameras: Names | None = None  # Only these cameras go through it; the rest pass it by. Default: all
+    # `thread`, `process`, or for a detector [another host](hosts.md). It changes speed, never results.
+    # Processes need Linux or macOS. [With a GPU](gpu.md), stages without one are spread over processes.
+    # Default: `thread`, or `process` for a live camera's `decode`
     place: Annotated[str, AfterValidator(_place)] = "thread"
 
 

@@ -22,8 +22,9 @@ def _interval(given: Any) -> int:
 
 
 class Group(Strict):
-    classes: Names
-    pcu: Annotated[float, Field(ge=0, le=100)] | None = None  # default: each class's usual one
+    classes: Names  # Those that are reported together
+    # Passenger-car units for each vehicle. Default: each class's usual one
+    pcu: Annotated[float, Field(ge=0, le=100)] | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -32,8 +33,10 @@ class Group(Strict):
 
 
 class ReportOptions(Strict):
+    # Seconds, or as `15m` or `1h`. It must divide a day
     interval: Annotated[int, BeforeValidator(_interval)] = 900
-    groups: dict[str, Group] = {}  # a class in none of them stands for itself
+    # Classes by a name for them together. A class in no group stands for itself
+    groups: dict[str, Group] = {}
 
     @model_validator(mode="after")
     def _each_class_once(self) -> "ReportOptions":

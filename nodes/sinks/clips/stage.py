@@ -46,13 +46,17 @@ class Clips(Sink):
 
     needs = ("picture", "events")
 
-    events: Names | None = None  # default: the incidents
-    before: Seconds = 5
-    after: Seconds = 5
-    disk_mb: Megabytes = 2000  # for all cameras
-    ring_mb: Megabytes = 100  # for each camera
-    encode: bool = False  # even where the camera's own video would do
-    crf: Quality = 23
+    # The types to keep. One that no stage above gives is an error. Default: `wrong_way`, `stopped`,
+    # `near_miss`, `overstay`, `crowded`
+    events: Names | None = None
+    before: Seconds = 5  # Seconds before the event. A clip begins at the key frame before that
+    after: Seconds = 5  # Seconds after the event
+    disk_mb: Megabytes = 2000  # For all cameras. The camera that takes the most loses its oldest
+    # The most memory for a camera's recent video. It holds `before` and 10 s more, or 40 s more for crossings
+    # and movements at `legs`
+    ring_mb: Megabytes = 100
+    encode: bool = False  # Encode H.264 even where the camera's own video would do
+    crf: Quality = 23  # As for `video`, where it encodes
 
     def ask(self) -> Asks:
         return replace(self.context.asks, coded=not (self.encode or self.context.blurred))

@@ -43,10 +43,13 @@ class Messenger(Service):
 
     needs = ("events",)
 
+    # The types to send, or `none`. One that no stage above gives is an error
     events: Literal["all", "none"] | Names = "all"
-    totals: Annotated[int, Field(ge=1, le=3600)] | None = None  # the seconds in an interval
-    heartbeat: Period = 10
-    sender: Annotated[str, Field(min_length=1)] | None = None  # default: HOST-FOLDER
+    # The seconds in an interval of [totals](alerts.md#totals); they must divide an hour
+    totals: Annotated[int, Field(ge=1, le=3600)] | None = None
+    heartbeat: Period = 10  # Seconds between heartbeats
+    # This installation's name. Default: `HOST-FOLDER`, from the machine and the output folder
+    sender: Annotated[str, Field(min_length=1)] | None = None
 
     _clock: threading.Thread | None = None
 

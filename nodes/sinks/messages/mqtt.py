@@ -31,10 +31,12 @@ def _topic(topic: str) -> str:
 class Mqtt(Spooling):
     """Publishes to TOPIC/CAMERA/TYPE, and keeps a heartbeat at TOPIC/heartbeat, which the last will replaces."""
 
-    topic: Annotated[str, AfterValidator(_topic)] | None = None  # default: pipeline/SENDER
-    username: str | None = None
-    password: SecretStr | None = None
-    client_id: str | None = None
+    # The start of every topic. Default: `pipeline/SENDER`
+    topic: Annotated[str, AfterValidator(_topic)] | None = None
+    username: str | None = None  # Taken as typed
+    password: SecretStr | None = None  # Taken as typed
+    client_id: str | None = None  # Its name at the broker. Default: made from the host and the spool's path
+    # Of MQTT. With `3.1.1` a broker cannot say that it refuses a topic
     version: Annotated[Literal["5", "3.1.1"], BeforeValidator(str)] = "5"
 
     def address(self) -> address.Address:

@@ -24,12 +24,17 @@ Timeout = Annotated[float, Field(ge=0.1, le=300)]
 
 
 class Spooling(Messenger):
+    # The receiver. It may hold `user:password@`, in which a `%` is written `%25`. It is never logged or
+    # stored
     url: SecretStr
-    ca: Path | None = None  # default: the system's authorities
-    certificate: Path | None = None
-    key: Path | None = None  # of the certificate, unless that file holds it
+    # A PEM file of the authorities that TLS trusts. The receiver's certificate is always checked. Default:
+    # the system's
+    ca: Path | None = None
+    certificate: Path | None = None  # A PEM file, for a receiver that asks for ours
+    key: Path | None = None  # The certificate's key, unless that file holds it
+    # Disk for messages that wait. 200 holds about 400,000 events
     spool_mb: Annotated[float, Field(ge=0.01, allow_inf_nan=False)] = 200
-    timeout: Timeout = 3
+    timeout: Timeout = 3  # Seconds without an answer before it connects again
 
     _connected = False
 

@@ -27,8 +27,8 @@ OUR_HEADERS = {"content-length", "transfer-encoding", "idempotency-key", "x-sign
 class Webhook(Spooling):
     """POSTs each message as JSON."""
 
-    headers: dict[str, SecretStr] = {}
-    secret: SecretStr | None = None  # signs each body
+    headers: dict[str, SecretStr] = {}  # Such as `{Authorization: "Bearer ${TOKEN}"}`
+    secret: SecretStr | None = None  # Adds `X-Signature-256: sha256=HEX`, the HMAC-SHA256 of the body
     heartbeat: Period = 60
     timeout: Timeout = 10
 

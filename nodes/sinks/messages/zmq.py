@@ -26,9 +26,12 @@ _TCP = re.compile(r"tcp://\[?(.+?)\]?:(\d{1,5})")
 class Zmq(Messenger):
     """Publishes two frames for each message: CAMERA/TYPE or "heartbeat", and the JSON."""
 
-    bind: str = "tcp://127.0.0.1:5556"
-    key: Path | None = None  # this host's .secret file
-    allow: Path | None = None  # a folder of the subscribers' .public files
+    bind: str = "tcp://127.0.0.1:5556"  # Or `ipc://PATH`. An address that is in use is an error
+    # Needed for any address but loopback: this host's `.secret` file from `pipeline keys`
+    key: Path | None = None
+    # With `key`: a folder of the subscribers' `.public` files. A file's second word is its CURVE key, in
+    # Base64
+    allow: Path | None = None
 
     def tell(self) -> Facts:
         self._endpoint()

@@ -38,9 +38,10 @@ class Store(Sink):
     needs = ("events",)
     skips = False
 
-    audit: Literal["auto", "all", "sample", "none"] = (
-        "auto"  # all of a recording, and a sample of a live camera
-    )
+    # Pictures to keep: `all`, a `sample` of one minute in fifteen, or `none`, which leaves out the scene too.
+    # `auto` is all of a recording and a sample of a live camera
+    audit: Literal["auto", "all", "sample", "none"] = "auto"
+    # Delete what this camera saw live, and its recordings that were analysed, longer ago. Default: for ever
     keep_days: Annotated[float, Field(ge=1, allow_inf_nan=False)] | None = None
 
     def shows_pictures(self) -> bool:
