@@ -23,6 +23,7 @@ from benchmarks import truth
 from benchmarks.chart import draw
 from benchmarks.rivals import TITLES, Rivals
 from benchmarks.setting import SHORTCUTS, counting_job, data, machine, video
+from nodes.decode.stage import Decode
 from pipeline.cpus import allowed_cpus
 from pipeline.preparation import prepare
 
@@ -86,8 +87,9 @@ def limit(stretch, seconds=8):
     with tempfile.TemporaryDirectory() as out:
         graph = pipeline.Run(counting_job(stretch.clip, "yolov8n.pt", precision="int8"), out=out).graph
     (detector,) = prepare(graph).models.values()
-    infer = detector._built.engine.infer
-    pixels = np.random.default_rng(0).integers(0, 256, (384, 640, 3), np.uint8)
+    infer = functools.partial(detector._built.outputs, detector._decoder)
+    picture, _ = next(Decode.pictures(stretch.path, "software"))  # a real one, as boxes cost by their number
+    pixels = detector._views(picture.size)[0].fill(picture.planes.arrays, picture.matrix, picture.full_range)
     with av.open(str(stretch.path)) as file, ThreadPoolExecutor(graph.cpus) as threads:
         list(threads.map(infer, [pixels] * 4 * graph.cpus))
         file.streams.video[0].thread_count = 1

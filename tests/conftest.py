@@ -20,7 +20,7 @@ if not os.environ.get("PIPELINE_TEST_GPU"):  # the tests expect the CPU's engine
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # idle threads that spin would slow the tests beside them
 
 # Test files run side by side. The longest start first, and those that keep pace with a camera get the CPU first.
-LONGEST = ("test_training", "test_real_footage", "test_real_labels")
+LONGEST = ("test_training", "test_real_footage", "test_real_labels", "test_adapt")
 REAL_TIME = {
     f"test_{name}"
     for name in ("rtsp", "engine", "supervision", "field_faults", "store", "messages", "remote", "dashboard")
