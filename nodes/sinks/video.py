@@ -4,11 +4,10 @@ import collections
 from fractions import Fraction
 
 import av
-import cv2
-from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
-from nodes.sinks.encoding import TICKS, Quality, set_up
+from nodes.sinks.encoding import TICKS, Quality, describe_colours, set_up
 from pipeline.annotating import Annotator
+from pipeline.canvas import Canvas
 from pipeline.packet import Packet
 from pipeline.stage import Sink
 
@@ -30,7 +29,6 @@ class Video(Sink):
         self._stream = self._file.add_stream("libx264", options=options)
         set_up(self._stream.codec_context, self.context)
         self._stream.time_base = Fraction(1, TICKS)
-        self._reformatter = VideoReformatter()
         self._writable = True
         self._pts = -1
         self._totals: collections.Counter[tuple[str, str]] = collections.Counter()
@@ -40,17 +38,11 @@ class Video(Sink):
         self._totals.update((e["line"], e["direction"]) for e in packet.events if e["type"] == "crossing")
         if packet.picture is None:
             return
-        scene = self._annotator.scene(packet, self._totals)
-        if scene.shape[0] % 2 or scene.shape[1] % 2:
-            scene = cv2.copyMakeBorder(
-                scene, 0, scene.shape[0] % 2, 0, scene.shape[1] % 2, cv2.BORDER_REPLICATE
-            )
-        frame = self._reformatter.reformat(
-            av.VideoFrame.from_numpy_buffer(scene, format="bgr24"),
-            format="yuv420p",
-            dst_colorspace=Colorspace.ITU709,
-            dst_color_range=ColorRange.MPEG,
-        )
+        if self._pts < 0:
+            describe_colours(self._stream.codec_context, packet.picture)
+        canvas, planes = Canvas.planar(packet.picture)
+        self._annotator.draw(canvas, packet, self._totals)
+        frame = av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")
         frame.pts = self._pts = max(self._pts + 1, round(packet.seconds * TICKS))
         frame.time_base = Fraction(1, TICKS)
         self._write(frame)

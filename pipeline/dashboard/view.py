@@ -10,6 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from pipeline.annotating import Annotator
+from pipeline.canvas import Canvas
 from pipeline.carrying import Carrier
 from pipeline.context import Context
 from pipeline.packet import Packet
@@ -26,7 +27,7 @@ class Frame(NamedTuple):
     context: Context
 
 
-class _Canvas(NamedTuple):
+class _Drawing(NamedTuple):
     annotator: Annotator
     frame: Frame
     jpeg: bytes
@@ -40,7 +41,7 @@ class View:
         self.latest: Frame | None = None
         self._asked = self._kept = -math.inf
         self._carrier = Carrier()
-        self._canvases: dict[int, _Canvas] = {}
+        self._drawings: dict[int, _Drawing] = {}
 
     def offer(self, packet: Packet, context: Context) -> None:
         self._carrier.add(packet)
@@ -65,7 +66,7 @@ class View:
         nearest = min(WIDTHS, key=lambda offered: abs(offered - width))
         width = min(nearest, max(packet.size[0], ENLARGED))
         size = width, max(1, round(packet.size[1] * width / packet.size[0]))
-        last = self._canvases.get(width)
+        last = self._drawings.get(width)
         if last and last.frame is frame:
             return frame.number, last.jpeg
         if last and last.frame.context is context and now < last.drawn + WATCHED_SECONDS / 4:
@@ -73,9 +74,10 @@ class View:
         else:  # a trail through frames that are far apart would cut corners
             annotator = Annotator(replace(context, camera=context.camera.on(packet.size).on(size)))
         found = replace(packet.detections, boxes=packet.detections.boxes * (width / packet.size[0]))
-        small = packet.replace(picture=replace(frame.packet.picture, size=size), size=size, detections=found)
-        self._canvases[width] = canvas = _Canvas(annotator, frame, jpeg(annotator.scene(small, totals)), now)
-        return frame.number, canvas.jpeg
+        scene = replace(frame.packet.picture, size=size).bgr()
+        annotator.draw(Canvas(scene), packet.replace(size=size, detections=found), totals)
+        self._drawings[width] = drawing = _Drawing(annotator, frame, jpeg(scene), now)
+        return frame.number, drawing.jpeg
 
 
 def jpeg(bgr: np.ndarray) -> bytes:

@@ -159,8 +159,8 @@ def test_show_opens_the_page_of_a_run_that_has_no_dashboard_and_keeps_the_output
 
 
 def test_nothing_is_drawn_or_encoded_until_someone_looks_and_viewers_share_it(monkeypatch, no_leaks):
-    drawn, scene = [], view.Annotator.scene
-    monkeypatch.setattr(view.Annotator, "scene", lambda *given: drawn.append(given[1].frame) or scene(*given))
+    drawn, draw = [], view.Annotator.draw
+    monkeypatch.setattr(view.Annotator, "draw", lambda *given: drawn.append(given[2].frame) or draw(*given))
     with quiet_site() as run:
 
         def frames_pass():

@@ -13,8 +13,6 @@ from pipeline.context import Context
 from pipeline.picture import Picture
 
 KEY_SECONDS = 2.0
-MATRICES = {"bt709": 1, "bt601": 6, "bt2020": 9}  # FFmpeg's AVColorSpace
-LIMITED_RANGE, FULL_RANGE = 1, 2
 
 
 class Encoder:
@@ -24,8 +22,7 @@ class Encoder:
         self._codec = codec = av.CodecContext.create("libx264", "w")
         assert isinstance(codec, av.VideoCodecContext)
         encoding.set_up(codec, context)
-        codec.colorspace = MATRICES[first.matrix]
-        codec.color_range = FULL_RANGE if first.full_range else LIMITED_RANGE
+        encoding.describe_colours(codec, first)
         codec.options = {"preset": "superfast", "tune": "zerolatency", "crf": str(crf), "forced-idr": "1"}
         self._size = codec.width, codec.height
         self._pts, self._keyed = -1, -math.inf
