@@ -7,12 +7,14 @@ import numpy as np
 from models.kernel import kernel
 from nodes.analytics.bodies import LENGTH, WIDTH
 from nodes.analytics.following import TICK
+from pipeline.repeats import earlier
 
 LEAST_ANGLE = math.radians(30)  # paths that meet at less are following or merging
 MOVING = 0.7  # m/s
 BRAKING_TICKS = 5
 NEEDED = 0.75  # of the braking that is called hard: what it must have taken to avoid the collision
 HARDEST = 10.0  # m/s², the most that tyres give; more is a box that jumped
+CELLS = 64  # along each side of a grid that wraps round
 
 
 @kernel
@@ -20,15 +22,11 @@ def _speed(sample: np.record) -> float:
     return math.hypot(sample.vx, sample.vy)
 
 
-@kernel
 def links(samples: np.ndarray) -> np.ndarray:
     """For each sample, the rows of the same object's at the tick before and the tick after; -1 where there is none."""
-    linked, latest = np.full((len(samples), 2), -1), {-1: -1}
-    for row in range(len(samples)):
-        before = latest.setdefault(samples[row].who, -1)
-        if before >= 0 and samples[before].tick == samples[row].tick - 1:
-            linked[row, 0], linked[before, 1] = before, row
-        latest[samples[row].who] = row
+    linked, before = np.full((len(samples), 2), -1), earlier(samples["who"].copy())
+    rows = np.flatnonzero((before >= 0) & (samples["tick"][before] == samples["tick"] - 1))
+    linked[rows, 0], linked[before[rows], 1] = before[rows], rows
     return linked
 
 
@@ -38,37 +36,67 @@ def encroachments(
 ) -> list[tuple[int, int, float, float]]:
     """Where the steps from rows `start` to `end` cross another object's path of the last `reach` ticks: its row,
     the other's, the time from the other's leaving the ground that they share to its entering, and when it entered."""
-    found = []
-    for second in range(start, end):
-        b, onward = samples[second], linked[second, 1]
-        if onward < 0 or _speed(b) < MOVING:
+    found, cells = [], _cells(samples, linked)
+    last, previous = (
+        np.full(CELLS * CELLS, -1),
+        np.full(end, -1),
+    )  # each cell's steps are a chain, the latest first
+    for second in range(end):
+        if cells[second] < 0:
             continue
-        bx, by = samples[onward].x - b.x, samples[onward].y - b.y
-        for first in range(second - 1, -1, -1):
-            a = samples[first]
-            if a.tick < b.tick - reach:
-                break
-            if a.who == b.who or linked[first, 1] < 0:
-                continue
-            ax, ay = samples[linked[first, 1]].x - a.x, samples[linked[first, 1]].y - a.y
-            cross = ax * by - ay * bx
-            on_a, on_b = (
-                ((b.x - a.x) * by - (b.y - a.y) * bx) / cross,
-                ((b.x - a.x) * ay - (b.y - a.y) * ax) / cross,
-            )
-            if not (0 <= on_a < 1 and 0 <= on_b < 1) or _speed(a) < MOVING:
-                continue
-            sine = abs(a.vx * b.vy - a.vy * b.vx) / (_speed(a) * _speed(b))
-            if sine < math.sin(LEAST_ANGLE):
-                continue
-            cosine, body_a, body_b = math.sqrt(max(0.0, 1 - sine**2)), sizes[a.label], sizes[b.label]
-            clear_a = (body_a[LENGTH] + (body_b[WIDTH] + body_a[WIDTH] * cosine) / sine) / 2
-            clear_b = (body_b[LENGTH] + (body_a[WIDTH] + body_b[WIDTH] * cosine) / sine) / 2
-            left = _when(samples, linked, first, 1, clear_a + on_a * math.hypot(ax, ay), b.tick + reach // 2)
-            entered = _when(samples, linked, second, 0, clear_b - on_b * math.hypot(bx, by), b.tick - reach)
-            if entered - left < most:
-                found.append((second, first, max(entered - left, 0.0), entered))
+        for around in range(9 if second >= start else 0):
+            first = last[(cells[second] + (around // 3 - 1) * CELLS + around % 3 - 1) % len(last)]
+            while first >= 0 and samples[first].tick >= samples[second].tick - reach:
+                if samples[first].who != samples[second].who:
+                    left, entered = _sharing(samples, linked, sizes, first, second, reach)
+                    if entered - left < most:
+                        found.append((second, first, max(entered - left, 0.0), entered))
+                first = previous[first]
+        previous[second], last[cells[second]] = last[cells[second]], second
     return found
+
+
+@kernel
+def _cells(samples: np.ndarray, linked: np.ndarray) -> np.ndarray:
+    """The cell that holds the middle of each moving object's next step, or -1. Cells are larger than the longest
+    step, so two steps that cross are in the same cell or in neighbours."""
+    cells, side = np.full(len(samples), -1), 1.0
+    for row in range(len(samples)):
+        here, there = samples[row], samples[linked[row, 1]]
+        step = math.hypot(there.x - here.x, there.y - here.y)
+        if linked[row, 1] >= 0 and _speed(here) >= MOVING and step < np.inf:
+            cells[row], side = 0, max(side, 1.01 * step)
+    for row in range(len(samples)):
+        if not cells[row]:
+            here, there = samples[row], samples[linked[row, 1]]
+            x, y = math.floor((here.x + there.x) / 2 / side), math.floor((here.y + there.y) / 2 / side)
+            cells[row] = (y * CELLS + x) % (CELLS * CELLS)
+    return cells
+
+
+@kernel
+def _sharing(
+    samples: np.ndarray, linked: np.ndarray, sizes: np.ndarray, first: int, second: int, reach: int
+) -> tuple[float, float]:
+    """When the first object left the ground where the two steps cross, and when the second entered it; not numbers
+    if they do not cross at an angle."""
+    a, b = samples[first], samples[second]
+    ax, ay = samples[linked[first, 1]].x - a.x, samples[linked[first, 1]].y - a.y
+    bx, by = samples[linked[second, 1]].x - b.x, samples[linked[second, 1]].y - b.y
+    cross = ax * by - ay * bx
+    on_a, on_b = ((b.x - a.x) * by - (b.y - a.y) * bx) / cross, ((b.x - a.x) * ay - (b.y - a.y) * ax) / cross
+    if not (0 <= on_a < 1 and 0 <= on_b < 1):
+        return np.nan, np.nan
+    sine = abs(a.vx * b.vy - a.vy * b.vx) / (_speed(a) * _speed(b))
+    if sine < math.sin(LEAST_ANGLE):
+        return np.nan, np.nan
+    cosine, body_a, body_b = math.sqrt(max(0.0, 1 - sine**2)), sizes[a.label], sizes[b.label]
+    clear_a = (body_a[LENGTH] + (body_b[WIDTH] + body_a[WIDTH] * cosine) / sine) / 2
+    clear_b = (body_b[LENGTH] + (body_a[WIDTH] + body_b[WIDTH] * cosine) / sine) / 2
+    return (
+        _when(samples, linked, first, 1, clear_a + on_a * math.hypot(ax, ay), b.tick + reach // 2),
+        _when(samples, linked, second, 0, clear_b - on_b * math.hypot(bx, by), b.tick - reach),
+    )
 
 
 @kernel

@@ -154,7 +154,8 @@ def _note(step: np.ndarray, known: np.ndarray, memory: np.ndarray, view: np.ndar
 @kernel
 def _identity(known: np.ndarray, memory: np.ndarray) -> float:
     """A new track takes over from an ended one that stood in its place."""
-    for other in memory:
+    for place in range(len(memory)):
+        other = memory[place]
         standing = other[LIVE] and other[OVER] and other[FITTED] and other[PACE] < STANDING
         if standing and iou(known[LATEST_BOX:FIT], other[LATEST_BOX:FIT]) > SAME_PLACE:
             other[LIVE] = 0
@@ -200,10 +201,12 @@ def _sample(
 @kernel
 def _fit(known: np.ndarray, now: float, window: float, to_pixels: np.ndarray, coarsest: float) -> bool:
     """Least squares over the window. Returns whether the velocity is sure."""
-    whole_only = _curve(known, 0, now, window, True)[3] > LEAST_SPREAD
-    vx, vy = _curve(known, 1, now, window, whole_only)[1], _curve(known, 2, now, window, whole_only)[1]
-    x, ux, ax, _ = _curve(known, 3, now, window, whole_only)
-    y, uy, ay, _ = _curve(known, 4, now, window, whole_only)
+    ring = np.int64(ROWS)  # not a literal, for each of which `_curve` would be compiled
+    whole_only = _curve(known, ring, now, window, np.bool_(True))[3] > LEAST_SPREAD
+    vx = _curve(known, ring + 1, now, window, whole_only)[1]
+    vy = _curve(known, ring + 2, now, window, whole_only)[1]
+    x, ux, ax, _ = _curve(known, ring + 3, now, window, whole_only)
+    y, uy, ay, _ = _curve(known, ring + 4, now, window, whole_only)
     share = min(max(abs(ux * ay - uy * ax) / (ux**2 + uy**2 + 1) / TURNING - 0.5, 0.0), 1.0)
     vx, vy = vx + share * (ux - vx), vy + share * (uy - vy)
     px, py = projected(to_pixels, x, y)
@@ -220,15 +223,15 @@ def _fit(known: np.ndarray, now: float, window: float, to_pixels: np.ndarray, co
 
 @kernel
 def _curve(
-    known: np.ndarray, column: int, now: float, window: float, whole_only: bool
+    known: np.ndarray, column: np.int64, now: float, window: float, whole_only: bool
 ) -> tuple[float, float, float, float]:
-    """Of a column of the ring: its straight line's value now and slope, its parabola's second derivative, and the
-    standard deviation of the times."""
+    """Of the ring's column that begins at `column`: its straight line's value now and slope, its parabola's second
+    derivative, and the standard deviation of the times."""
     count = int(known[COUNT])
     n = t = t2 = t3 = t4 = v = tv = t2v = 0.0
     for number in range(count - 1, max(count - RING, 0) - 1, -1):
         at = ROWS + number % RING * PER_ROW
-        since, value = known[at] - now, known[at + column]
+        since, value = known[at] - now, known[at - ROWS + column]
         if since < -window:
             break
         if since <= window and (known[at + 5] or not whole_only):

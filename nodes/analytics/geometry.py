@@ -47,10 +47,14 @@ def nearest(line: np.ndarray, x: float, y: float) -> tuple[float, float]:
     return least, before / total
 
 
-@kernel
 def inside(polygon: np.ndarray, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
     """For each point, whether a ray to its right crosses an odd number of the polygon's edges."""
-    found = np.zeros(len(xs), np.bool_)
+    return _inside(polygon, xs.copy(), ys.copy())  # copies have one layout, so it is compiled once
+
+
+@kernel
+def _inside(polygon: np.ndarray, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
+    found = np.full(len(xs), False)
     for point in range(len(xs)):
         x, y = xs[point], ys[point]
         for corner in range(len(polygon)):

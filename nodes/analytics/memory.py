@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from models.kernel import kernel
-
 ID, LIVE = 0, 1  # the first two columns of every row
 
 
@@ -15,24 +13,12 @@ class Memory:
 
     def places(self, tracks: np.ndarray) -> np.ndarray:
         """Where in `rows` each of `tracks` is. One that is not remembered gets a row of zeros."""
-        self.rows, places = _with_room(self.rows, np.ascontiguousarray(tracks, np.int64))
-        return places
-
-
-@kernel
-def _with_room(rows: np.ndarray, tracks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    kept = {int(rows[row, ID]): row for row in range(len(rows)) if rows[row, LIVE]}
-    unchanged = len(kept) == len(rows)
-    for track in tracks:
-        if track not in kept:
-            kept[track], unchanged = -1, False
-    if not unchanged:
-        old, rows = rows, np.zeros((len(kept), rows.shape[1]))
-        for row, track in enumerate(sorted(kept.keys())):
-            for column in range(rows.shape[1] if kept[track] >= 0 else 0):
-                rows[row, column] = old[kept[track], column]
-            rows[row, ID], kept[track] = track, row
-    places = np.empty(len(tracks), np.int64)
-    for place, track in enumerate(tracks):
-        places[place] = kept[track]
-    return rows, places
+        known, live = self.rows[:, ID], self.rows[:, LIVE] != 0
+        places = known.searchsorted(tracks)
+        if len(known) and live.all() and (known.take(places, mode="clip") == tracks).all():
+            return places
+        ids = np.union1d(known[live], tracks)
+        rows = np.zeros((len(ids), self.rows.shape[1]))
+        rows[ids.searchsorted(known[live])] = self.rows[live]
+        self.rows, rows[:, ID] = rows, ids
+        return ids.searchsorted(tracks)

@@ -60,9 +60,12 @@ class Queue(Measure):
         samples, ticks, events = followed.samples, followed.ticks, []
         wanted = among(seen.names, self._wanted, NOT_QUEUEING)[samples["label"]] & ~samples["gone"]
         for name, (outline, back, periods) in self._queues.items():
+            within = samples[wanted & inside(outline, samples["px"], samples["py"])]
+            middles = within["x"] * back[0] + within["y"] * back[1]
+            halves = bodies(seen.names)[within["label"], LENGTH] / 2
+            order = np.lexsort([middles - halves, within["tick"]])
             jams = _longest_jams(
-                samples[wanted & inside(outline, samples["px"], samples["py"])],
-                *(back, bodies(seen.names), ticks.start, len(ticks)),
+                *(within[order], middles[order], halves[order], ticks.start, len(ticks)),
                 *(self.km_h / SPEED_UNITS["km/h"], float(self.gap_metres)),
             )
             for period in periods.add(ticks, jams, seen.closes):
@@ -82,23 +85,30 @@ class Queue(Measure):
 
 @kernel
 def _longest_jams(
-    samples: np.ndarray, back: np.ndarray, sizes: np.ndarray, first: int, ticks: int, slow: float, gap: float
+    samples: np.ndarray,
+    middles: np.ndarray,
+    halves: np.ndarray,
+    first: int,
+    ticks: int,
+    slow: float,
+    gap: float,
 ) -> np.ndarray:
-    """For each tick, the vehicles in the jam that has the most, and the metres from its first nose to its last tail."""
+    """For each tick, the vehicles in the jam that has the most, and the metres from its first nose to its last tail.
+
+    A tick's samples are in order of their noses. `middles` are metres back along the queue, and `halves` half lengths.
+    """
     jams, start = np.zeros((ticks, 2)), 0
     for end in range(1, len(samples) + 1):
         if end < len(samples) and samples[end].tick == samples[start].tick:
             continue
-        together, spans = samples[start:end], []
-        for sample in together:
-            if math.hypot(sample.vx, sample.vy) < slow and (
-                not sample.unseen or _still_there(sample, together, slow)
-            ):
-                middle, half = sample.x * back[0] + sample.y * back[1], sizes[sample.label, LENGTH] / 2
-                spans.append((middle - half, middle + half))
-        spans.sort()
         longest, count, front, tail = jams[samples[start].tick - first], 0, 0.0, -np.inf
-        for nose, own_tail in spans:
+        for row in range(start, end):
+            sample = samples[row]
+            if not math.hypot(sample.vx, sample.vy) < slow or (
+                sample.unseen and not _still_there(sample, samples[start:end], slow)
+            ):
+                continue
+            nose, own_tail = middles[row] - halves[row], middles[row] + halves[row]
             if nose - tail > gap:
                 count, front = 0, nose
             count, tail = count + 1, max(tail, own_tail)

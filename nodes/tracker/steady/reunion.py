@@ -28,7 +28,7 @@ SPEED_SLACK = 0.26  # box sizes a second
 def reunite(tracks: np.ndarray, now: float) -> None:
     """A new track that fits a lost one is not believed until its trial is over. If it then fits, the lost track
     goes on from where the new one is, and the new one ends."""
-    new, count = np.full(len(tracks), 0), 0
+    new, count = np.full(len(tracks), 0), np.int64(0)  # a literal 0 would get a `best_pairs` of its own
     places, reaches = np.empty((len(tracks), 4), np.float32), np.full((len(tracks), 4), np.float32(0))
     for place in range(len(tracks)):
         if tracks[place].believed and not tracks[place].id and tracks[place].row >= 0:

@@ -1,0 +1,57 @@
+"""The shortcuts that keep a crowd cheap, against looking at everything."""
+
+import numpy as np
+import pytest
+
+from nodes.analytics import conflicts
+from nodes.analytics.bodies import bodies
+from nodes.analytics.following import SAMPLE, TICK
+from nodes.analytics.placing import COLUMNS, SEEN, TOLD, TRACK, X
+from nodes.analytics.trails import LONGEST, Trails
+from pipeline.repeats import earlier
+
+
+def test_each_row_is_linked_to_the_last_with_its_id():
+    random, latest, expected = np.random.default_rng(0), {}, []
+    ids = random.integers(-3, 40, 500) * random.choice([1, 1024, 10**9], 500)
+    for row, each in enumerate(ids.tolist()):
+        expected.append(latest.get(each, -1))
+        latest[each] = row
+    assert earlier(ids).tolist() == expected
+
+
+@pytest.mark.parametrize("origin", [(0, 0), (431_000, 5_411_000)])
+def test_every_crossing_of_two_straight_paths_is_found(origin):
+    random, users, ticks = np.random.default_rng(0), 40, 80
+    middles, angles = random.uniform(-15, 15, (users, 2)), random.choice([0.3, 1.4, 2.5], users)
+    velocities = random.uniform(5, 15, (users, 1)) * np.column_stack([np.cos(angles), np.sin(angles)])
+    samples = np.zeros((ticks, users), SAMPLE)
+    samples["tick"], samples["who"] = np.indices(samples.shape)
+    places = origin + middles + velocities * TICK * (samples["tick"][..., None] - ticks / 2)
+    samples["x"], samples["y"] = places.transpose(2, 0, 1)
+    samples["vx"], samples["vy"] = velocities.T
+    samples = samples.ravel()
+    found = conflicts.encroachments(
+        samples, conflicts.links(samples), bodies(("car",)), 0, len(samples), ticks, np.inf
+    )
+    times = {
+        (a, b): np.linalg.solve(np.column_stack([velocities[a], -velocities[b]]), middles[b] - middles[a])
+        for a in range(users)
+        for b in range(a)
+        if angles[a] != angles[b]
+    }
+    pairs = [tuple(sorted((second % users, first % users), reverse=True)) for second, first, *_ in found]
+    well_within = {pair for pair, both in times.items() if np.abs(both).max() < 6}
+    assert (
+        len(well_within) > 400 and well_within <= set(pairs) <= set(times) and len(set(pairs)) == len(pairs)
+    )
+
+
+def test_a_trail_is_whole_however_often_its_table_is_cleared_out():
+    trails, steps = Trails(), np.zeros((3, COLUMNS))
+    for second in range(400):
+        steps[:, TOLD] = steps[:, SEEN] = steps[:, X] = second
+        steps[:, TRACK] = 1, 2, 3
+        trails.add(steps)
+        assert trails.of(2, second)[:, 1].tolist() == [s for s in range(second + 1) if s > second - LONGEST]
+    assert trails._table.shape[1] < 3 * 3 * LONGEST
