@@ -24,14 +24,14 @@ MEASURES = ["count", "movements", "speed", "queue", "wrong_way", "stopped", "nea
 REPEATS_SECONDS, BLOCK_MS = 600, 20_000
 
 
-def write_month(folder):
+def write_month(folder, cameras=CAMERAS, days=DAYS):
     random, keys = np.random.default_rng(0), crossroads.camera()
     ways = [(*pair, turn) for pair, turn in turns(Camera(**keys)).items() if turn != "u-turn"]
     hours = 1.2 + np.cos((np.arange(24) - 8) * np.pi / 4.5) * (np.arange(24) > 5)
 
     def events():
-        count = DAYS * VEHICLES_A_DAY
-        times = 24 * random.integers(DAYS, size=count) + random.choice(24, count, p=hours / hours.sum())
+        count = days * VEHICLES_A_DAY
+        times = 24 * random.integers(days, size=count) + random.choice(24, count, p=hours / hours.sum())
         times = np.sort(3600 * (times + 0.998 * random.random(count))).round(3).tolist()
         labels = random.choice(list(CLASSES), count, p=list(CLASSES.values())).tolist()
         speeds = random.normal(40, 8, count).round(1).tolist()
@@ -45,11 +45,11 @@ def write_month(folder):
                 yield who | where | {"type": "crossing", "along": 0.5, "headway": 2.5}
                 yield who | where | {"type": "speed", "speed": speeds[track], "unit": "km/h"}
 
-    for number in range(CAMERAS):
-        stored.store(events(), [(0, DAYS * 86400)], "2027-03-01 00:00", keys, f"camera{number}", folder)
+    for number in range(cameras):
+        stored.store(events(), [(0, days * 86400)], "2027-03-01 00:00", keys, f"camera{number}", folder)
 
 
-def write_day(folder):
+def write_day(folder, hours=24):
     """Ten minutes at 25 frames a second, over and over. Half of the vehicles wait at a red light."""
     random, users = np.random.default_rng(0), []
     for number in range(-(-VEHICLES_A_DAY * REPEATS_SECONDS // 86400)):
@@ -66,9 +66,9 @@ def write_day(folder):
         queues={"north": crossroads.pixels([(0, 10), (-4, 10), (-4, 50), (0, 50)])},
     )
     keys["lines"]["exit"] = {"points": crossroads.pixels([(0, 12), (4, 12)]), "one_way": "backward"}
-    stored.store([], [(0, 86400)], keys=keys, name="cross", folder=folder)
+    stored.store([], [(0, hours * 3600)], keys=keys, name="cross", folder=folder)
     with database.opened(folder) as opened, database.transaction(opened):
-        for number, since in enumerate(range(0, 86_400_000, BLOCK_MS)):
+        for number, since in enumerate(range(0, hours * 3_600_000, BLOCK_MS)):
             repeat, within = divmod(since, 1000 * REPEATS_SECONDS)
             block = rows[rows[:, TOLD] // BLOCK_MS == within // BLOCK_MS]
             block[:, (TOLD, SEEN, TRACK)] += repeat * np.array([1000 * REPEATS_SECONDS] * 2 + [len(users)])
