@@ -1,6 +1,7 @@
 """The command line."""
 
 import contextlib
+import gc
 import os
 import signal
 import sys
@@ -60,6 +61,7 @@ def run(
     logs.show(log)
     changes = parsed_settings(settings) | ({"dashboard.show": True} if show else {})
     job = Run(config, source, model=model, out=out, duration=duration, settings=changes)
+    gc.freeze()  # what is loaded by now stays, so collections and the exit need not walk it
     _on_signals(job.stop, job.abort)
     if any(feed.live for feed in job.feeds.values()):
         logs.show(log, timed=True)
