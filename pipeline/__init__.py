@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from pipeline.adapting.adaptation import adapt as adapt
     from pipeline.batches.job import Batch as Batch
     from pipeline.batches.job import batch as batch
     from pipeline.benching.api import bench as bench
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that `python -m pipeline` can first take the working folder off the path.
 _MODULES = {
+    "adapting.adaptation": ["adapt"],
     "batches.job": ["Batch", "batch"],
     "benching.api": ["bench"],
     "checking": ["check"],

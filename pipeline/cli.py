@@ -12,6 +12,7 @@ from typing import Annotated
 import typer
 
 from pipeline import doctor, hosts, listing, logs
+from pipeline.adapting import cli as adapting
 from pipeline.arguments import JsonOption, LogOption, SetOption, parsed_settings
 from pipeline.errors import PipelineError, RunError
 from pipeline.training import cli as training
@@ -229,6 +230,7 @@ app.add_typer(doctor.app)
 app.add_typer(hosts.app)
 app.add_typer(listing.app)
 app.add_typer(training.app)
+app.add_typer(adapting.app)
 
 
 def _on_signals(*actions: Callable[[], None]) -> None:

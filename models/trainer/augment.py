@@ -28,8 +28,8 @@ class Sample(NamedTuple):
 class Pictures:
     """Decoded and reduced to the size that training needs. The first that fit in `budget` bytes are kept."""
 
-    def __init__(self, size: int, budget: float) -> None:
-        self._size, self._budget = size, budget
+    def __init__(self, size: int, budget: float, aliased: bool = False) -> None:
+        self._size, self._budget, self._aliased = size, budget, aliased
         self._kept: dict[int, np.ndarray] = {}
         self._lock = threading.Lock()
 
@@ -38,7 +38,8 @@ class Pictures:
             rgb = item.example.rgb()
             if (ratio := self._size * item.source.scale / max(rgb.shape[:2])) < 1:
                 size = [max(1, round(side * ratio)) for side in item.example.size]
-                rgb = cv2.resize(rgb, size, interpolation=cv2.INTER_AREA if ratio < 0.5 else cv2.INTER_LINEAR)
+                smooth = ratio < 0.5 and not self._aliased
+                rgb = cv2.resize(rgb, size, interpolation=cv2.INTER_AREA if smooth else cv2.INTER_LINEAR)
             with self._lock:
                 if rgb.nbytes <= self._budget:
                     self._kept[id(item)], self._budget = rgb, self._budget - rgb.nbytes

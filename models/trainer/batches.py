@@ -37,7 +37,9 @@ class Batches:
         self._crop = recipe.crop or size
         self._weights = np.array([item.source.weight for item in items])
         # Room to zoom in, without which samples would be softer than the frames that the model will see.
-        pictures = Pictures(round(size * recipe.augment.zoom), recipe.cache_gb * 1e9)
+        # Warping smooths them again, unless it too skips pixels.
+        room = recipe.augment.zoom * (2 if recipe.aliased else 1)
+        pictures = Pictures(round(size * room), recipe.cache_gb * 1e9, recipe.aliased)
         self.read_pictures = functools.partial(pictures.read_all, items)
         self._augmenter = (
             CropAugmenter(items, pictures, recipe.augment)

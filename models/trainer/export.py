@@ -49,7 +49,7 @@ def to_onnx(model: Model, path: Path, fold: bool = True) -> None:
         onnx.save(graph, draft)
 
 
-def to_int8(model: Model, items: Sequence[Item], folder: Path) -> float:
+def to_int8(model: Model, items: Sequence[Item], folder: Path, pass_mark: float = PASS_MARK) -> float:
     """An OpenVINO folder, calibrated on some of `items`. Returns how well it agrees with float32 on others."""
     if model.task == "classify":
         raise ModelError("a classifier is only exported in fp32")
@@ -66,9 +66,9 @@ def to_int8(model: Model, items: Sequence[Item], folder: Path) -> float:
         [decoder(engine.infer(pixels), spec.bounds) for pixels in pictures[1::2] or pictures]
         for engine in (OpenVinoEngine(graph.clone, 1), OpenVinoEngine(reduced.clone, 1))
     )
-    if (score := agreement(reference, found)) < PASS_MARK:
+    if (score := agreement(reference, found)) < pass_mark:
         raise ModelError(
-            f"INT8 agrees with float32 on {score:.0%} of the objects here, and {PASS_MARK:.0%} is needed"
+            f"INT8 agrees with float32 on {score:.0%} of the objects here, and {pass_mark:.0%} is needed"
         )
     folder.mkdir(parents=True, exist_ok=True)
     ov.save_model(reduced, folder / "model.xml", compress_to_fp16=False)

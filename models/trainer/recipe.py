@@ -66,11 +66,13 @@ class Recipe(Options):
     model: str = "traffic-nano"  # a known name, or a checkpoint
     pretrained: bool = True  # start from the model's weights; with a `backbone`, only from that one's
     backbone: str | None = None  # a timm hub id, or a folder
+    shorten: bool = False  # cut a `traffic` checkpoint off at stride 16; any other stays whole
     data: Annotated[list[Source], OneOrMore, Field(min_length=1)]
     classes: Annotated[list[str], OneOrMore] = []  # default: all of the data's
     skip_bad: bool = False
     size: Side | None = None  # the long side that the model will run at; default: the model's own
     crop: Side | None = None  # train on windows of this side, which is cheaper; default: `size`
+    aliased: bool = False  # reduce pictures without smoothing them, as a run does
     epochs: Annotated[int, Field(ge=1)] = 50
     batch: Annotated[int, Field(ge=2)] = 16  # across all workers
     optimizer: Literal["adamw", "sgd"] = "adamw"

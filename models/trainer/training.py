@@ -59,7 +59,8 @@ class Training:
         if not any(item.kinds.any() for item in self.train):
             raise DataError("the training images hold no object of these classes")
         if not any(item.kinds[~item.example.crowd].any() for item in self.val):
-            log.warning("There is no validation object to score, so the best weights are simply the last")
+            if any(source.use != "train" for source in recipe.data):
+                log.warning("There is no validation object to score, so the best weights are simply the last")
             self.val = []
         labels = zlib.crc32(
             b"".join(item.example.boxes.tobytes() + item.kinds.tobytes() for item in self.train)

@@ -1,1 +1,1 @@
-"""The commands that make and score weights. Nothing else imports `models.trainer`."""
+"""The commands that make and score weights. Only they and `pipeline.adapting` import `models.trainer`."""

@@ -1,0 +1,224 @@
+"""An adaptation from start to end. Each step keeps its results under a name made from its inputs, so a second
+attempt does only what is missing or has changed."""
+
+import contextlib
+import logging
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from models import cache
+from models.errors import require_torch
+from models.trainer.data.mixture import Item, Mixture
+from models.trainer.recipe import Source
+from models.weights.lookup import checkpoint_path, open_model
+from pipeline.adapting import labels, student
+from pipeline.adapting.adoption import adopt
+from pipeline.adapting.agreement import Agreement, compare
+from pipeline.adapting.footage import HELD_OUT, Clip, Gathering, Stopped
+from pipeline.adapting.options import Options
+from pipeline.adapting.site import Job, Site
+from pipeline.adapting.tracks import Observed, observe
+from pipeline.batches.halves import digest
+from pipeline.config.config import load
+from pipeline.config.validation import validate
+from pipeline.errors import ConfigError, PipelineError
+from pipeline.runs import ConfigSource
+from pipeline.training import recipes
+from pipeline.training.api import explaining, prepare_training
+
+if TYPE_CHECKING:
+    from models.trainer.training import Training
+
+Watcher = Callable[["Training"], contextlib.AbstractContextManager[Callable[[], None]]]
+
+log = logging.getLogger("pipeline")
+
+
+class Adapted(msgspec.Struct):
+    """What came of it. This is also `adapt.json`."""
+
+    adopted: bool = False
+    reasons: list[str] = []  # why not
+    notes: list[str] = []
+    config: str | None = None  # that uses the student
+    student: str | None = None  # its folder, whether or not it was adopted
+    size: int | None = None
+    labels: str | None = None
+    held_out: list[dict[str, Any]] = []
+    agreement: dict[str, Agreement] = {}  # of the student with the teacher, by camera
+    before: dict[str, Agreement] = {}  # and of the config's own model
+
+
+class Adaptation:
+    """Checks all that can be checked without the footage."""
+
+    def __init__(
+        self,
+        config: ConfigSource,
+        source: str | Path | None = None,
+        *,
+        out: str | Path | None = None,
+        **options: Any,
+    ) -> None:
+        given = {key: str(value) if isinstance(value, Path) else value for key, value in options.items()}
+        self.options = chosen = validate(Options, given, ())
+        self.stopping = threading.Event()  # keep what is done, and raise `Stopped`
+        self._site = site = Site(load(config, source))
+        self.out = Path(out).expanduser().absolute() if out else site.config.out / "adapt"
+        with explaining("adapting"):
+            require_torch("adapting")
+            self._text = site.config.file.read_bytes() if site.config.file else b""
+            present = site.present()
+            for name, layout in ((present.get("model"), present.get("layout")), (chosen.model, None)):
+                if name and (task := open_model(name, layout=layout).task) != "detect":
+                    raise ConfigError(f"{name} is a {task} model, and a student gives only boxes")
+            self._start = cache.digest(checkpoint_path(chosen.model))
+            recipes.load(None, {"data": "."} | chosen.training)
+            self._teacher = site.teacher(chosen.teacher, chosen.teaching)
+            self._names: list[str] = self._teacher["classes"]
+            self._corrected = self._read(chosen.data) if chosen.data else None
+            for part in ("footage", "tracks", "students"):
+                (self.out / part).mkdir(parents=True, exist_ok=True)
+        self._gatherings = [
+            Gathering(
+                site.graph.source(c), c, self.out / "footage", chosen.duration, chosen.footage, self.stopping
+            )
+            for c in site.cameras
+        ]
+
+    def run(self, watch: Watcher = lambda _: contextlib.nullcontext(lambda: None)) -> Adapted:
+        result, report = Adapted(), self.out / "adapt.json"
+        with explaining("adapting", PipelineError):
+            report.unlink(missing_ok=True)
+            self._attempt(result, watch)
+            with cache.writing(report) as draft:
+                draft.write_bytes(msgspec.json.format(msgspec.json.encode(result)))
+        return result
+
+    def _attempt(self, result: Adapted, watch: Watcher) -> None:
+        site, options = self._site, self.options
+        clips = self._gather()
+        held_out = [clip for clip in clips if clip.held_out]
+        result.held_out = [
+            {"camera": c.camera, "source": c.origin, "since": round(c.since, 2), "until": round(c.until, 2)}
+            for c in held_out
+        ]
+        for camera in site.cameras:
+            if not any(clip.camera == camera for clip in held_out):
+                result.reasons.append(
+                    f"camera '{camera}': there is too little footage to hold one part in {HELD_OUT} out"
+                )
+        if result.reasons:
+            return
+
+        reference = self._observe("The teacher is counting", held_out, site.measuring, self._teacher)
+        for camera, own in self._compare(reference, reference).items():
+            if lack := own.too_little(options.min_crossings):
+                result.reasons.append(f"camera '{camera}': {lack}")
+            result.notes += [
+                f"camera '{camera}': nothing crosses '{line}' in the held-out time"
+                for line, n in own.lines.items()
+                if not n
+            ]
+        if result.reasons:
+            return
+
+        rest = [clip for clip in clips if not clip.held_out]
+        taught = self._observe("The teacher is labelling", rest, site.labelling, self._teacher)
+        shares = [student.shares_of_the_picture(site.config.cameras[c], _of(c, taught)) for c in site.cameras]
+        if not any(shares):
+            result.reasons.append(
+                "the teacher finds nothing at the lines or zones in the time that is for training"
+            )
+            return
+        data = options.data or self.out / f"labels-{digest([seen.key for seen in taught.values()])[:8]}"
+        if not options.data:
+            labels.write(data, taught, held_out, self._names, options.teacher, self.stopping)
+        items = self._corrected or self._read(data)
+        labels.refuse_held_out((item.example.image for item in items), held_out)
+        result.labels, result.size = str(data), options.size or student.size_for(shares)
+        if absent := [
+            n for place, n in enumerate(self._names) if not any(i.kinds[:, place].any() for i in items)
+        ]:
+            result.notes.append(f"the labels hold no {', '.join(absent)}, so the student will not find any")
+
+        model = self._train(data, items, result.size, watch)
+        result.student = str(model)
+        ours = self._observe("The student is counting", held_out, site.measuring, site.student(model))
+        before = self._observe("The config's own model is counting", held_out, site.measuring, site.present())
+        result.agreement, result.before = self._compare(reference, ours), self._compare(reference, before)
+        for camera, own in result.agreement.items():
+            result.reasons += [f"camera '{camera}': {fault}" for fault in own.faults(options.tolerance)]
+        result.adopted = not result.reasons
+        if result.adopted and site.config.file:
+            result.config, result.student = map(str, adopt(site, self._text, model))
+
+    def _gather(self) -> list[Clip]:
+        """Live cameras are all watched at once."""
+        log.info("Gathering footage in %s", self.out / "footage")
+        live = sum(gathering.live for gathering in self._gatherings)
+        with ThreadPoolExecutor(live + self._site.graph.cpus) as threads:
+            try:
+                return [clip for clips in threads.map(Gathering.clips, self._gatherings) for clip in clips]
+            except BaseException:
+                self.stopping.set()
+                raise
+
+    def _observe(
+        self,
+        doing: str,
+        clips: Sequence[Clip],
+        job: Callable[[str, Path, Mapping[str, Any]], Job],
+        detector: Mapping[str, Any],
+    ) -> dict[Clip, Observed]:
+        seen = {}
+        for number, clip in enumerate(clips, 1):
+            log.info("%s clip %d of %d", doing, number, len(clips))
+            seen[clip] = observe(job(clip.camera, clip.path, detector), self.out / "tracks", self.stopping)
+        return seen
+
+    def _compare(
+        self, teacher: Mapping[Clip, Observed], other: Mapping[Clip, Observed]
+    ) -> dict[str, Agreement]:
+        cameras = self._site.config.cameras
+        return {c: compare(cameras[c], _of(c, teacher), _of(c, other)) for c in self._site.cameras}
+
+    def _read(self, data: Path) -> list[Item]:
+        items, _ = Mixture([Source(path=data, use="train")]).for_training(self._names)
+        if not any(item.kinds.any() for item in items):
+            raise ConfigError(f"{data} labels none of the config's classes: {', '.join(self._names)}")
+        return items
+
+    def _train(self, data: Path, items: Sequence[Item], size: int, watch: Watcher) -> Path:
+        options = self.options
+        recipe = (
+            student.recipe(options.model, data, self._names, items, size, options.steps) | options.training
+        )
+        content = [(i.example.image.name, i.example.boxes.tolist(), i.kinds.tolist()) for i in items]
+        folder = (
+            self.out
+            / "students"
+            / digest(self._start, recipe | {"data": options.steps, "model": ""}, content)[:8]
+        )
+        log.info("Training a student of size %d in %s", size, folder)
+        training = prepare_training(None, folder, recipe)
+        training.stopping = self.stopping
+        with watch(training) as on_step:
+            if not training.run(on_step)["complete"]:
+                raise Stopped("it was stopped")
+        student.quantise(training, folder / "int8")
+        return folder / "int8"
+
+
+def _of(camera: str, seen: Mapping[Clip, Observed]) -> list[Observed]:
+    return [observed for clip, observed in seen.items() if clip.camera == camera]
+
+
+def adapt(config: ConfigSource, source: str | Path | None = None, **options: Any) -> Adapted:
+    """Takes `out` and the options of `pipeline adapt`. A student that is not adopted is no error."""
+    return Adaptation(config, source, **options).run()

@@ -1,0 +1,23 @@
+"""The options of an adaptation."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from models.trainer.recipe import Side
+from pipeline.config.camera import Positive, Share, Strict
+
+
+class Options(Strict):
+    teacher: str = "yolox-m"
+    model: str = "traffic-nano"  # what the student starts from
+    data: Path | None = None  # corrected labels, to train on in place of the teacher's
+    duration: Positive | None = None  # how long to watch a live camera, or how much of the recordings to use
+    footage: Annotated[Positive, Field(ge=6)] = 600  # seconds to keep of that, for each camera
+    size: Side | None = None  # the student's long side; by default, from the sizes of the objects
+    steps: Annotated[int, Field(ge=1)] | None = None  # of training; by default, from the number of pictures
+    min_crossings: Annotated[int, Field(ge=1)] = 50  # with fewer, one miscount is already over 2%
+    tolerance: Share = 0.02  # of the teacher's crossings, that may be missed or added
+    teaching: dict[str, Any] = {}  # the teacher's detector options
+    training: dict[str, Any] = {}  # a recipe's keys

@@ -1,0 +1,87 @@
+"""Sizes, trains and quantises the student."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from models import cache
+from models.trainer.data.mixture import Item
+from models.weights.lookup import open_model
+from pipeline.adapting.tracks import Observed, matter, sides
+from pipeline.config.camera import Camera
+
+if TYPE_CHECKING:
+    from models.trainer.training import Training
+
+SMALL_SHARE = 0.1  # of the objects that matter, which may be smaller than
+SMALL_PIXELS = 11  # this, in the student's input
+SMALLEST, LARGEST, SIZE_STEP = 160, 1280, 32
+FEWEST_OF_A_CLASS = 3  # tracks, for its own size to count
+BATCH, WINDOW = 16, 128
+FEWEST_STEPS, STEPS_A_PICTURE = 800, 2
+
+
+def shares_of_the_picture(camera: Camera, seen: Iterable[Observed]) -> dict[str, list[float]]:
+    """By class, each track's usual side while it matters, over the picture's long side."""
+    shares: dict[str, list[float]] = {}
+    for observed in seen:
+        placed = camera.on(observed.size)
+        for track in observed.tracks.values():
+            boxes = np.array(track.boxes)
+            if not track.flickers() and len(boxes := boxes[matter(placed, boxes) & placed.watches(boxes)]):
+                shares.setdefault(track.label, []).append(float(np.median(sides(boxes))) / max(observed.size))
+    return shares
+
+
+def size_for(cameras: Iterable[Mapping[str, Sequence[float]]]) -> int:
+    """The least long side at which the small objects, and the usual ones of each class, can still be made out."""
+    small = 1.0
+    for shares in filter(None, cameras):
+        usual = [np.median(own) for own in shares.values() if len(own) >= FEWEST_OF_A_CLASS]
+        small = min(small, np.quantile(np.concatenate(list(shares.values())), SMALL_SHARE), *usual)
+    return min(max(math.ceil(SMALL_PIXELS / small / SIZE_STEP) * SIZE_STEP, SMALLEST), LARGEST)
+
+
+def recipe(
+    model: str, data: Path, names: Sequence[str], items: Sequence[Item], size: int, steps: int | None
+) -> dict[str, Any]:
+    steps = steps or max(FEWEST_STEPS, STEPS_A_PICTURE * len(items))
+    spans = np.concatenate(
+        [(i.example.boxes[:, 2:] - i.example.boxes[:, :2]) / max(i.example.size) for i in items]
+    )
+    window = math.ceil(1.5 * size * np.quantile(spans.max(axis=1), 0.99) / SIZE_STEP) * SIZE_STEP
+    # Where there are few pictures, each comes several times in an epoch: an epoch's end has its own cost.
+    epochs = min(10, steps)
+    return {
+        "model": model,
+        "data": [
+            {
+                "path": str(data),
+                "use": "train",
+                "absent": names,
+                "weight": steps / epochs * BATCH / len(items),
+            }
+        ],
+        "classes": names,
+        "size": size,
+        "crop": min(size, max(WINDOW, window)),
+        "epochs": epochs,
+        "batch": BATCH,
+        "shorten": True,
+        "aliased": True,
+        "freeze": 0,
+        "learning_rate": 0.003,
+        "augment": {"zoom": 1.4, "stretch": 1.2, "hue": 0.1, "plain_end": 0.3},
+    }
+
+
+def quantise(training: "Training", folder: Path) -> None:
+    from models.trainer.export import to_int8
+
+    if not folder.exists():
+        with cache.writing(folder) as draft:
+            # The check that follows is of what matters, and of this very file.
+            to_int8(open_model(str(training.record.last)), training.train, draft, pass_mark=0)
