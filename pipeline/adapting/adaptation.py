@@ -196,8 +196,8 @@ class Adaptation:
 
     def _train(self, data: Path, items: Sequence[Item], size: int, watch: Watcher) -> Path:
         options = self.options
-        recipe = (
-            student.recipe(options.model, data, self._names, items, size, options.steps) | options.training
+        recipe = student.recipe(
+            options.model, data, self._names, items, size, options.steps, options.training
         )
         content = [(i.example.image.name, i.example.boxes.tolist(), i.kinds.tolist()) for i in items]
         folder = (

@@ -57,7 +57,7 @@ def adapt(
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Make a small, fast model for a site from its unlabelled footage, and adopt it if it counts as its teacher does."""
+    """Train a small, fast model on a site's unlabelled footage, and adopt it if it counts as its teacher does."""
     import msgspec
 
     from pipeline import logs

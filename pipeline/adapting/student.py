@@ -46,7 +46,13 @@ def size_for(cameras: Iterable[Mapping[str, Sequence[float]]]) -> int:
 
 
 def recipe(
-    model: str, data: Path, names: Sequence[str], items: Sequence[Item], size: int, steps: int | None
+    model: str,
+    data: Path,
+    names: Sequence[str],
+    items: Sequence[Item],
+    size: int,
+    steps: int | None,
+    changes: Mapping[str, Any],
 ) -> dict[str, Any]:
     steps = steps or max(FEWEST_STEPS, STEPS_A_PICTURE * len(items))
     spans = np.concatenate(
@@ -54,7 +60,7 @@ def recipe(
     )
     window = math.ceil(1.5 * size * np.quantile(spans.max(axis=1), 0.99) / SIZE_STEP) * SIZE_STEP
     # Where there are few pictures, each comes several times in an epoch: an epoch's end has its own cost.
-    epochs = min(10, steps)
+    epochs, batch = changes.get("epochs", min(10, steps)), changes.get("batch", BATCH)
     return {
         "model": model,
         "data": [
@@ -62,7 +68,7 @@ def recipe(
                 "path": str(data),
                 "use": "train",
                 "absent": names,
-                "weight": steps / epochs * BATCH / len(items),
+                "weight": steps / epochs * batch / len(items),
             }
         ],
         "classes": names,
@@ -75,7 +81,7 @@ def recipe(
         "freeze": 0,
         "learning_rate": 0.003,
         "augment": {"zoom": 1.4, "stretch": 1.2, "hue": 0.1, "plain_end": 0.3},
-    }
+    } | dict(changes)
 
 
 def quantise(training: "Training", folder: Path) -> None:
