@@ -20,7 +20,7 @@ from benchmarks.setting import counting_job, crossings, data, machine
 CLIP = "motorway-two-way_720p"
 MIDDLE = 15.36  # a key frame, so the halves are the clip's own bytes
 MIN_CROSSINGS = 5  # a third of half of this clip is far too little for the default
-SHORTCUTS = {}
+SHORTCUTS = {"region": "auto", "rate": "auto"}
 
 
 class Fold(NamedTuple):
@@ -106,7 +106,7 @@ def main():
         count(folds)  # compiles
         rows = {
             "student": {},
-            "student, rate 5": {"rate": 5},
+            "student, every frame and the whole picture": {"rate": "all", "region": "all"},
             "traffic-nano": {"model": "traffic-nano"},
             "traffic-nano at that size": {"model": "traffic-nano", "size": folds[0].size},
         }

@@ -130,7 +130,10 @@ class Adaptation:
 
         rest = [clip for clip in clips if not clip.held_out]
         taught = self._observe("The teacher is labelling", rest, site.labelling, self._teacher)
-        shares = [student.shares_of_the_picture(site.config.cameras[c], _of(c, taught)) for c in site.cameras]
+        shares = [
+            student.shares_of_the_picture(site.config.cameras[c], _of(c, taught), site.everywhere(c))
+            for c in site.cameras
+        ]
         if not any(shares):
             result.reasons.append(
                 "the teacher finds nothing at the lines or zones in the time that is for training"
@@ -186,7 +189,10 @@ class Adaptation:
         self, teacher: Mapping[Clip, Observed], other: Mapping[Clip, Observed]
     ) -> dict[str, Agreement]:
         cameras = self._site.config.cameras
-        return {c: compare(cameras[c], _of(c, teacher), _of(c, other)) for c in self._site.cameras}
+        return {
+            c: compare(cameras[c], _of(c, teacher), _of(c, other), self._site.everywhere(c))
+            for c in self._site.cameras
+        }
 
     def _read(self, data: Path) -> list[Item]:
         items, _ = Mixture([Source(path=data, use="train")]).for_training(self._names)

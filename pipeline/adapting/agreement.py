@@ -70,7 +70,9 @@ class Agreement(msgspec.Struct):
             yield f"the student's speeds are {self.speed_error:.0%} off the teacher's, and may be {SPEED_ERROR:.0%}"
 
 
-def compare(camera: Camera, teacher: Sequence[Observed], other: Sequence[Observed]) -> Agreement:
+def compare(
+    camera: Camera, teacher: Sequence[Observed], other: Sequence[Observed], everywhere: bool = False
+) -> Agreement:
     """Both are of the same clips."""
     result = Agreement(lines=dict.fromkeys(camera.lines, 0))
     boxes, classes, speeds = np.zeros((2, 2)), collections.defaultdict(collections.Counter), []  # type: ignore[var-annotated]
@@ -92,9 +94,9 @@ def compare(camera: Camera, teacher: Sequence[Observed], other: Sequence[Observe
             for a, b in _paired("speed", theirs, ours)
             if a and b and a["speed"]
         ]
-        boxes += _box_counts(placed, theirs, ours)
+        boxes += _box_counts(placed, theirs, ours, everywhere)
         result.objects += sum(
-            not track.flickers() and bool(matter(placed, np.array(track.boxes)).any())
+            not track.flickers() and bool(matter(placed, np.array(track.boxes), everywhere).any())
             for track in theirs.tracks.values()
         )
         result.seconds = round(result.seconds + theirs.seconds, 2)
@@ -131,18 +133,24 @@ def _paired(kind: str, theirs: Observed, ours: Observed) -> list[tuple[Event | N
     ]
 
 
-def _box_counts(camera: Camera, theirs: Observed, ours: Observed) -> np.ndarray:
+def _box_counts(camera: Camera, theirs: Observed, ours: Observed, everywhere: bool) -> np.ndarray:
     """For each model: how many of its boxes that matter the other has, and how many there are."""
-    counts = np.zeros((2, 2))
+    counts, region = np.zeros((2, 2)), ours.region or (0, 0, *ours.size)
+    low, high = (
+        region[:2] * 2,
+        region[2:] * 2,
+    )  # a model is not asked for the part of a box that it was not shown
     for seconds in theirs.looks:
         if EDGE_SECONDS <= seconds <= theirs.seconds - EDGE_SECONDS:
             a, b = theirs.objects_at(seconds)[1], ours.objects_at(seconds)[1]
-            overlaps = np.reshape([iou(their, our) for their in a for our in b], (len(a), len(b)))
+            overlaps = np.reshape(
+                [iou(their, our) for their in a.clip(low, high) for our in b], (len(a), len(b))
+            )
             partners = _best(overlaps * (overlaps >= SAME_BOX))
             for count, boxes, rows in zip(
                 counts, (a, b), (list(partners), list(partners.values())), strict=True
             ):
-                matters = matter(camera, boxes)
+                matters = matter(camera, boxes, everywhere)
                 count += matters[rows].sum(), matters.sum()
     return counts
 

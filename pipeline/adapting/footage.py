@@ -98,7 +98,10 @@ class Gathering:
                 Clip(self._context.camera.name, file.name, identity, float(since), float(until), self._folder)
                 for _, since, until in own
             ]
-            if missing := [clip for clip in planned if not clip.path.exists()]:
+            missing = [clip for clip in planned if not clip.path.exists()]
+            if self.live:  # any before the last that was made fell in an outage
+                missing = [*itertools.takewhile(missing.__contains__, planned[::-1])][::-1]
+            if missing:
                 (self._watch if self.live else self._copy)(file, missing)
             clips += [clip for clip in planned if clip.path.exists()]
         if self.live and not clips:
@@ -129,11 +132,8 @@ class Gathering:
         ]  # a copy would be in both training and check
 
     def _length(self, file: File) -> float:
-        if file.feed.live or (
-            file.feed.seconds and not file.feed.guessed_rate and not self._context.camera.fps
-        ):
+        if file.feed.live or file.feed.seconds:
             return file.feed.seconds or math.inf
-        # The header's length is missing, or is not by the camera's own clock.
         seconds = 0.0
         with contextlib.closing(self._packets(file, Part())) as packets:
             for packet in packets:

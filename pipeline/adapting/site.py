@@ -49,6 +49,9 @@ class Site:
             raise ConfigError(f"with the teacher {model}: {error}") from None
         return detector
 
+    def everywhere(self, camera: str) -> bool:
+        return self.detector.contexts[camera].everywhere
+
     def present(self) -> dict[str, Any]:
         return self._options(self.detector)
 

@@ -24,14 +24,18 @@ BATCH, WINDOW = 16, 128
 FEWEST_STEPS, STEPS_A_PICTURE = 800, 2
 
 
-def shares_of_the_picture(camera: Camera, seen: Iterable[Observed]) -> dict[str, list[float]]:
+def shares_of_the_picture(
+    camera: Camera, seen: Iterable[Observed], everywhere: bool = False
+) -> dict[str, list[float]]:
     """By class, each track's usual side while it matters, over the picture's long side."""
     shares: dict[str, list[float]] = {}
     for observed in seen:
         placed = camera.on(observed.size)
         for track in observed.tracks.values():
             boxes = np.array(track.boxes)
-            if not track.flickers() and len(boxes := boxes[matter(placed, boxes) & placed.watches(boxes)]):
+            if not track.flickers() and len(
+                boxes := boxes[matter(placed, boxes, everywhere) & placed.watches(boxes)]
+            ):
                 shares.setdefault(track.label, []).append(float(np.median(sides(boxes))) / max(observed.size))
     return shares
 

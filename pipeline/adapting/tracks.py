@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from models import cache
-from models.model import Size
+from models.model import Region, Size
 from models.weights.lookup import open_model
 from pipeline.adapting.footage import Stopped
 from pipeline.adapting.site import Job
@@ -57,6 +57,7 @@ class Observed(msgspec.Struct):
     looks: list[float] = []  # the times of the frames that were detected on
     tracks: dict[int, Track] = {}
     events: list[Event] = []  # crossings and speeds
+    region: Region | None = None  # that was looked at, if not the whole picture
 
     def objects_at(self, seconds: float) -> tuple[list[int], np.ndarray]:
         """Their tracks and boxes, without flickers and with missed frames filled in."""
@@ -86,6 +87,7 @@ def observe(job: Job, folder: Path, stop: threading.Event) -> Observed:
         if not packet.detected or packet.closing:
             continue
         seen.looks.append(packet.seconds)
+        seen.region = packet.region
         found = packet.detections
         numbers = [] if found.tracks is None else found.tracks.tolist()
         now = [
@@ -116,11 +118,11 @@ def _portable(stage: Any) -> Any:
     return name, cache.digest(Path(file)) if file.endswith(".py") else "", options
 
 
-def matter(camera: Camera, boxes: np.ndarray) -> np.ndarray:
+def matter(camera: Camera, boxes: np.ndarray, everywhere: bool) -> np.ndarray:
     """For each box, whether a measure depends on it: it is within its own size of a line, or is in a zone or a
-    queue. Where nothing is drawn, all do. `camera` is in the picture's pixels."""
+    queue. All do where nothing is drawn, or a stage watches `everywhere`. `camera` is in the picture's pixels."""
     areas = [np.array(area, np.float32) for area in (*camera.zones.values(), *camera.queues.values())]
-    if not (camera.lines or areas):
+    if everywhere or not (camera.lines or areas):
         return np.ones(len(boxes), bool)
     # There and back, a line is a polygon with no inside.
     lines = [np.array([*line.points, *line.points[::-1]], np.float32) for line in camera.lines.values()]
