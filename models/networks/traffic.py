@@ -6,7 +6,7 @@ Every activation is ReLU, which costs nothing in INT8, where SiLU takes a third 
 from torch import nn
 
 from models.networks.backbones import mobilenet_v4_small
-from models.networks.blocks import C3, Conv, set_activation
+from models.networks.blocks import Conv, set_activation
 from models.networks.network import Backbone, Head, Network
 from models.networks.yolov5 import TAPS, neck
 from models.networks.yolov8 import BINS
@@ -31,26 +31,3 @@ def traffic(
     for module in (*top, *heads.values()):
         set_activation(module, "ReLU")
     return Network("traffic", layers + top, heads)
-
-
-def shortened(network: Network) -> Network:
-    """Without stride 32 and the neck's way back up, and with what the rest has learnt. It takes `network` over.
-
-    Those parts are for large objects and for context, which a small picture of one known scene can do without.
-    A network that is not a whole `traffic` one is returned as it is.
-    """
-    if network.family != "traffic" or network.taps != TAPS:
-        return network
-    layers, (fine, coarse, _) = list(network.layers), network.levels
-    whole = layers[13]
-    assert isinstance(whole, C3)
-    # That block read stride 32's channels, and then stride 16's.
-    lost = whole.arguments["outputs"]
-    short = C3(**whole.arguments | {"inputs": whole.arguments["inputs"] - lost})
-    state = whole.state_dict()
-    short.load_state_dict(
-        state | {key: state[key][:, lost:] for key in ("cv1.conv.weight", "cv2.conv.weight")}
-    )
-    set_activation(short, "ReLU")
-    kept = [*layers[:7], short, *layers[14:18]]
-    return Network("traffic", kept, {11: fine, 7: coarse}, (8, 16), preprocessing=network.preprocessing)

@@ -66,7 +66,6 @@ class Recipe(Options):
     model: str = "traffic-nano"  # a known name, or a checkpoint
     pretrained: bool = True  # start from the model's weights; with a `backbone`, only from that one's
     backbone: str | None = None  # a timm hub id, or a folder
-    shorten: bool = False  # cut a `traffic` checkpoint off at stride 16; any other stays whole
     data: Annotated[list[Source], OneOrMore, Field(min_length=1)]
     classes: Annotated[list[str], OneOrMore] = []  # default: all of the data's
     skip_bad: bool = False

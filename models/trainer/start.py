@@ -15,7 +15,6 @@ from models.heads import CODINGS, DISTRIBUTION, GRID
 from models.model import CENTRED_RGB, Preprocessing
 from models.networks.families import ARCHITECTURES
 from models.networks.network import Network
-from models.networks.traffic import shortened
 from models.trainer import anchors
 from models.trainer.data.mixture import Item
 from models.trainer.recipe import Recipe
@@ -46,7 +45,6 @@ def starting_point(recipe: Recipe, names: Sequence[str], items: Sequence[Item]) 
             kind = "YOLO9000" if network.task == "detect" else f"a {network.task} model"
             raise ModelError(f"{recipe.model} is {kind}, which runs but cannot be trained")
         _change_classes(network, known, names)
-        network = shortened(network) if recipe.shorten else network
     else:
         network = _new(recipe, len(names))
         size = 224 if network.task == "classify" else 640

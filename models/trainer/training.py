@@ -99,6 +99,15 @@ class Training:
             "epochs": len(self.progress.history),
         } | best
 
+    def save_blend(self, share: float, path: Path) -> None:
+        """Weights that are `share` of the way from the first to the last (WiSE-FT; Wortsman et al., 2022)."""
+        last = own.load(self.record.last)
+        first = starting_point(self.recipe, last.names, self.train).network.state_dict()
+        for name, values in last.network.state_dict().items():
+            if values.is_floating_point():
+                values.lerp_(first[name], 1 - share)
+        own.save(last, path)
+
     def _loop(self, on_step: Callable[[], None]) -> None:
         progress, workers, first = self.progress, self.workers, self.workers.rank == 0
         learner = Learner(self._start.network, self.recipe, workers, self.batches.total, self.frozen)

@@ -148,18 +148,29 @@ class Adaptation:
         if absent := [
             n for place, n in enumerate(self._names) if not any(i.kinds[:, place].any() for i in items)
         ]:
-            result.notes.append(f"the labels hold no {', '.join(absent)}, so the student will not find any")
+            result.notes.append(f"the labels hold no {', '.join(absent)}, so the student may miss them")
 
-        model = self._train(data, items, result.size, watch)
-        result.student = str(model)
-        ours = self._observe("The student is counting", held_out, site.measuring, site.student(model))
+        training = self._train(data, items, result.size, watch)
         before = self._observe("The config's own model is counting", held_out, site.measuring, site.present())
-        result.agreement, result.before = self._compare(reference, ours), self._compare(reference, before)
-        for camera, own in result.agreement.items():
-            result.reasons += [f"camera '{camera}': {fault}" for fault in own.faults(options.tolerance)]
-        result.adopted = not result.reasons
-        if result.adopted and site.config.file:
-            result.config, result.student = map(str, adopt(site, self._text, model))
+        result.before = self._compare(reference, before)
+        for blend in student.BLENDS:
+            model = student.quantised(training, blend)
+            ours = self._observe("The student is counting", held_out, site.measuring, site.student(model))
+            agreement = self._compare(reference, ours)
+            faults = [
+                f"camera '{camera}': {fault}"
+                for camera, own in agreement.items()
+                for fault in own.faults(options.tolerance)
+            ]
+            if not (
+                faults and result.reasons and len(faults) >= len(result.reasons)
+            ):  # the nearest is reported
+                result.student, result.agreement, result.reasons = str(model), agreement, faults
+            if not faults:
+                result.adopted = True
+                if site.config.file:
+                    result.config, result.student = map(str, adopt(site, self._text, model))
+                return
 
     def _gather(self) -> list[Clip]:
         """Live cameras are all watched at once."""
@@ -200,7 +211,7 @@ class Adaptation:
             raise ConfigError(f"{data} labels none of the config's classes: {', '.join(self._names)}")
         return items
 
-    def _train(self, data: Path, items: Sequence[Item], size: int, watch: Watcher) -> Path:
+    def _train(self, data: Path, items: Sequence[Item], size: int, watch: Watcher) -> "Training":
         options = self.options
         recipe = student.recipe(
             options.model, data, self._names, items, size, options.steps, options.training
@@ -217,8 +228,7 @@ class Adaptation:
         with watch(training) as on_step:
             if not training.run(on_step)["complete"]:
                 raise Stopped("it was stopped")
-        student.quantise(training, folder / "int8")
-        return folder / "int8"
+        return training
 
 
 def _of(camera: str, seen: Mapping[Clip, Observed]) -> list[Observed]:

@@ -44,7 +44,7 @@ def adapt(
     size: Annotated[
         int | None, typer.Option(help="The student's long side. Default: as the objects need.")
     ] = None,
-    steps: Annotated[int | None, typer.Option(help="Of training. Default: 800 to 4,000.")] = None,
+    steps: Annotated[int | None, typer.Option(help="Of training. Default: 250 to 4,000.")] = None,
     min_crossings: Annotated[
         int | None, typer.Option(help="The fewest held-out crossings to judge by. Default: 50.")
     ] = None,

@@ -17,11 +17,14 @@ if TYPE_CHECKING:
     from models.trainer.training import Training
 
 SMALL_SHARE = 0.1  # of the objects that matter, which may be smaller than
-SMALL_PIXELS = 11  # this, in the student's input
+SMALL_PIXELS = 12  # this, in the student's input
 SMALLEST, LARGEST, SIZE_STEP = 160, 1280, 32
 FEWEST_OF_A_CLASS = 3  # tracks, for its own size to count
 BATCH, WINDOW = 16, 128
-FEWEST_STEPS, STEPS_A_PICTURE = 800, 2
+FEWEST_STEPS, STEPS_A_PICTURE = 250, 2
+# How far from its start to its trained weights a student is, in the order that they are tried. Half way, it still
+# knows the kinds of vehicle that the footage lacks; all the way suits a site unlike anything that it knew.
+BLENDS = (0.5, 1.0)
 
 
 def shares_of_the_picture(
@@ -80,18 +83,20 @@ def recipe(
         "crop": min(size, max(WINDOW, window)),
         "epochs": epochs,
         "batch": BATCH,
-        "shorten": True,
         "aliased": True,
         "freeze": 0,
-        "learning_rate": 0.003,
+        "learning_rate": 0.0007,
         "augment": {"zoom": 1.4, "stretch": 1.2, "hue": 0.1, "plain_end": 0.3},
     } | dict(changes)
 
 
-def quantise(training: "Training", folder: Path) -> None:
+def quantised(training: "Training", blend: float) -> Path:
     from models.trainer.export import to_int8
 
+    folder = training.record.folder / f"int8-{blend:.0%}".removesuffix("%")
     if not folder.exists():
         with cache.writing(folder) as draft:
+            training.save_blend(blend, weights := draft.with_name("blend.safetensors"))
             # The check that follows is of what matters, and of this very file.
-            to_int8(open_model(str(training.record.last)), training.train, draft, pass_mark=0)
+            to_int8(open_model(str(weights)), training.train, draft, pass_mark=0)
+    return folder
