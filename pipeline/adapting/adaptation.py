@@ -144,7 +144,13 @@ class Adaptation:
             labels.write(data, taught, held_out, self._names, options.teacher, self.stopping)
         items = self._corrected or self._read(data)
         labels.refuse_held_out((item.example.image for item in items), held_out)
-        result.labels, result.size = str(data), options.size or student.size_for(shares)
+        # What the teacher could make out needs no more pixels than it had.
+        size = options.size or student.size_for(shares, student.size_of(self._teacher))
+        result.labels, result.size = str(data), size
+        if size >= student.size_of(site.present()):
+            result.notes.append(
+                f"at a size of {size}, the student's pictures are no smaller than the present model's"
+            )
         if absent := [
             n for place, n in enumerate(self._names) if not any(i.kinds[:, place].any() for i in items)
         ]:

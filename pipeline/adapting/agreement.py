@@ -8,7 +8,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from models.boxes import iou
-from pipeline.adapting.tracks import Observed, matter
+from pipeline.adapting.tracks import Observed, is_measured, matter
 from pipeline.config.camera import Camera
 from pipeline.packet import Event
 
@@ -142,16 +142,14 @@ def _box_counts(camera: Camera, theirs: Observed, ours: Observed, everywhere: bo
     )  # a model is not asked for the part of a box that it was not shown
     for seconds in theirs.looks:
         if EDGE_SECONDS <= seconds <= theirs.seconds - EDGE_SECONDS:
-            a, b = theirs.objects_at(seconds)[1], ours.objects_at(seconds)[1]
-            overlaps = np.reshape(
-                [iou(their, our) for their in a.clip(low, high) for our in b], (len(a), len(b))
-            )
+            (first, a), (second, b) = theirs.objects_at(seconds), ours.objects_at(seconds)
+            overlaps = np.reshape([iou(x, y) for x in a.clip(low, high) for y in b], (len(a), len(b)))
             partners = _best(overlaps * (overlaps >= SAME_BOX))
-            for count, boxes, rows in zip(
-                counts, (a, b), (list(partners), list(partners.values())), strict=True
-            ):
-                matters = matter(camera, boxes, everywhere)
-                count += matters[rows].sum(), matters.sum()
+            models = (theirs, first, a, [*partners]), (ours, second, b, [*partners.values()])
+            for count, (seen, tracks, boxes, paired) in zip(counts, models, strict=True):
+                measured = [is_measured(camera, seen.tracks[track].label, everywhere) for track in tracks]
+                matters = matter(camera, boxes, everywhere) & np.array(measured, bool)
+                count += matters[paired].sum(), matters.sum()
     return counts
 
 

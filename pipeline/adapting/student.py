@@ -10,7 +10,7 @@ import numpy as np
 from models import cache
 from models.trainer.data.mixture import Item
 from models.weights.lookup import open_model
-from pipeline.adapting.tracks import Observed, matter, sides
+from pipeline.adapting.tracks import Observed, is_measured, matter, sides
 from pipeline.config.camera import Camera
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 SMALL_SHARE = 0.1  # of the objects that matter, which may be smaller than
 SMALL_PIXELS = 12  # this, in the student's input
-SMALLEST, LARGEST, SIZE_STEP = 160, 1280, 32
+SMALLEST, SIZE_STEP = 160, 32
 FEWEST_OF_A_CLASS = 3  # tracks, for its own size to count
 BATCH, WINDOW = 16, 128
 FEWEST_STEPS, STEPS_A_PICTURE = 250, 2
@@ -35,6 +35,8 @@ def shares_of_the_picture(
     for observed in seen:
         placed = camera.on(observed.size)
         for track in observed.tracks.values():
+            if not is_measured(camera, track.label, everywhere):
+                continue
             boxes = np.array(track.boxes)
             if not track.flickers() and len(
                 boxes := boxes[matter(placed, boxes, everywhere) & placed.watches(boxes)]
@@ -43,13 +45,22 @@ def shares_of_the_picture(
     return shares
 
 
-def size_for(cameras: Iterable[Mapping[str, Sequence[float]]]) -> int:
+def size_of(detector: Mapping[str, Any]) -> int:
+    """The long side at which a detector with these options sees the picture."""
+    size = (
+        detector.get("size")
+        or open_model(detector.get("model", "traffic-nano"), layout=detector.get("layout")).size
+    )
+    return int(np.max(size) * np.max(detector.get("tiles", 1)))
+
+
+def size_for(cameras: Iterable[Mapping[str, Sequence[float]]], largest: int) -> int:
     """The least long side at which the small objects, and the usual ones of each class, can still be made out."""
     small = 1.0
     for shares in filter(None, cameras):
         usual = [np.median(own) for own in shares.values() if len(own) >= FEWEST_OF_A_CLASS]
         small = min(small, np.quantile(np.concatenate(list(shares.values())), SMALL_SHARE), *usual)
-    return min(max(math.ceil(SMALL_PIXELS / small / SIZE_STEP) * SIZE_STEP, SMALLEST), LARGEST)
+    return min(max(math.ceil(SMALL_PIXELS / small / SIZE_STEP) * SIZE_STEP, SMALLEST), largest)
 
 
 def recipe(

@@ -1,3 +1,4 @@
+import contextlib
 import json
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import pytest
 import yaml
 
 import pipeline
+from models.trainer import export
 from pipeline.adapting import labels, student
 from pipeline.adapting.adaptation import Adaptation
 from pipeline.adapting.adoption import with_model
@@ -20,6 +22,7 @@ from pipeline.adapting.tracks import Observed, Track
 from pipeline.config.camera import Camera
 from pipeline.config.config import load
 from pipeline.registry import find
+from pipeline.training import api
 from tests.support import road
 
 BUSY = [
@@ -56,23 +59,24 @@ def site(tmp_path_factory, model):
     road.write_clip(folder / "road.mp4", BUSY, seconds=12)
     config = folder / "depot.yaml"
     config.write_text(CONFIG.format(model=model, confidence=0.3))
-    first, steps = Adaptation(config, teacher=model, **QUICK), []
+    steps = []
 
-    class Interrupting:
-        def __init__(self, training):
-            self.training = training
+    @contextlib.contextmanager
+    def interrupting(training):
+        def on_step():
+            steps.append(training.progress.step)
+            if len(steps) == 5:
+                first.stopping.set()
 
-        def __enter__(self):
-            return lambda: (
-                steps.append(self.training.progress.step) or (len(steps) == 5 and first.stopping.set())
-            )
+        yield on_step
 
-        def __exit__(self, *_):
-            pass
-
-    with pytest.raises(Stopped):
-        first.run(Interrupting)
-    return config, Adaptation(config, teacher=model, **QUICK).run(Interrupting), steps
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(export, "CALIBRATION_IMAGES", 8)
+        patch.setattr(api, "allowed_cpus", lambda: 1)  # threads only slow such small batches
+        first = Adaptation(config, teacher=model, **QUICK)
+        with pytest.raises(Stopped):
+            first.run(interrupting)
+        yield config, Adaptation(config, teacher=model, **QUICK).run(interrupting), steps
 
 
 def test_an_adopted_student_counts_new_footage_in_int8_without_torch(site, clip, model, capsys):
@@ -121,7 +125,8 @@ def test_the_labels_are_right_and_none_is_of_held_out_time(site):
     assert checked > 100
 
 
-def test_a_student_that_fails_with_the_configs_own_settings_changes_nothing(site, model):
+def test_a_student_that_fails_with_the_configs_own_settings_changes_nothing(site, model, monkeypatch):
+    monkeypatch.setattr(student, "BLENDS", student.BLENDS[:1])  # another takes long to quantise
     config, adopted, _ = site
     strict = config.with_name("strict.yaml")
     strict.write_text(CONFIG.format(model=model, confidence=0.999))
@@ -262,8 +267,8 @@ def test_frames_are_chosen_where_things_move_and_rare_classes_are_favoured():
 
 
 def test_the_size_follows_the_objects_at_the_lines_and_the_smallest_class():
-    def size(*passings):
-        return student.size_for([student.shares_of_the_picture(CAMERA, [observed(*passings)])])
+    def size(*passings, camera=CAMERA):
+        return student.size_for([student.shares_of_the_picture(camera, [observed(*passings)])], 640)
 
     cars = [passing(50, 2 + n / 3, side=16) for n in range(40)]
     far = Track("car", [1, 2, 3], [(50, 10, 52, 12)] * 3), {}
@@ -271,6 +276,9 @@ def test_the_size_follows_the_objects_at_the_lines_and_the_smallest_class():
     assert (
         size(*cars, *[passing(50, 5, "bicycle", side=8)] * 3) >= student.SMALL_PIXELS * 320 / 8 > size(*cars)
     )
+    for_cars = Camera(source="x", lines={"gate": {"points": road.LINE, "classes": ["Car"]}})
+    assert size(*cars, *[passing(50, 5, "bicycle", side=8)] * 9, camera=for_cars) == size(*cars)
+    assert size(passing(50, 5, speed=5, side=2)) == 640
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -1,9 +1,12 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
+from models.trainer.augment import Pictures
 from models.trainer.batches import Batches
 from models.trainer.data.mixture import Mixture
-from models.trainer.recipe import Recipe
+from models.trainer.recipe import Recipe, Source
 from tests.support.labelled import COLOURS, NAMES, yolo_folder
 
 SAME_COLOURS = {"hue": 0, "saturation": 0, "value": 0, "plain_end": 0}
@@ -73,3 +76,12 @@ def test_an_epoch_holds_each_image_as_often_as_its_weight_says():
         for name, w in (("x", 1), ("y", 3))
     ]
     assert np.bincount(batches(sources)._order(5)).tolist() == [1, 1, 3, 3]
+
+
+def test_aliased_pictures_keep_the_fine_detail_that_smoothing_removes():
+    noise = np.random.default_rng(0).integers(0, 256, (400, 400, 3), np.uint8)
+    item = SimpleNamespace(
+        example=SimpleNamespace(rgb=lambda: noise, size=(400, 400)), source=Source(path=".")
+    )
+    smooth, aliased = (Pictures(50, 0, aliased).get(item).std() for aliased in (False, True))
+    assert aliased > 3 * smooth
