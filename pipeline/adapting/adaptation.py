@@ -212,7 +212,7 @@ class Adaptation:
         }
 
     def _read(self, data: Path) -> list[Item]:
-        items, _ = Mixture([Source(path=data, use="train")]).for_training(self._names)
+        items, _ = Mixture([Source(path=data, use="train")], self.options.skip_bad).for_training(self._names)
         if not any(item.kinds.any() for item in items):
             raise ConfigError(f"{data} labels none of the config's classes: {', '.join(self._names)}")
         return items
@@ -229,7 +229,7 @@ class Adaptation:
             / digest(self._start, recipe | {"data": options.steps, "model": ""}, content)[:8]
         )
         log.info("Training a student of size %d in %s", size, folder)
-        training = prepare_training(None, folder, recipe)
+        training = prepare_training(None, folder, recipe | {"skip_bad": options.skip_bad})
         training.stopping = self.stopping
         with watch(training) as on_step:
             if not training.run(on_step)["complete"]:

@@ -3,6 +3,7 @@
 import codecs
 import shutil
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -38,7 +39,7 @@ def with_model(text: bytes, place: int, model: str, as_json: bool = False) -> by
     decoded = text.decode(codec)
     mark = "\ufeff" * decoded.startswith("\ufeff")
     edit = YamlText(decoded.removeprefix(mark), as_json)
-    value = Document(edit.text, "the config").value
+    value: Any = Document(edit.text, "the config").value
     old = value["stages"][place]
     options = (old["detector"] if isinstance(old, dict) else None) or {}
     kept = {key: option for key, option in options.items() if key not in OF_THE_MODEL}

@@ -118,7 +118,7 @@ def _paired(kind: str, theirs: Observed, ours: Observed) -> list[tuple[Event | N
             apart = abs(their["seconds"] - our["seconds"])
             if apart <= CREEPING_SECONDS and all(their[key] == our[key] for key in ("line", "direction")):
                 tracks = theirs.tracks.get(their["track"]), ours.tracks.get(our["track"])
-                first, second = (track and track.box_at(their["seconds"]) for track in tracks)
+                first, second = (track.box_at(their["seconds"]) if track else None for track in tracks)
                 overlap = 0.0 if first is None or second is None else iou(first, second)
                 if apart <= NEAR_SECONDS or overlap >= SAME_OBJECT:
                     gains[row, column] = 1000 + overlap - apart / CREEPING_SECONDS

@@ -9,6 +9,7 @@ import typer
 
 from pipeline.arguments import JsonOption, parsed_settings
 from pipeline.errors import ConfigError, PipelineError
+from pipeline.training.cli import SkipBadOption
 
 app = typer.Typer()
 
@@ -28,6 +29,7 @@ def adapt(
     data: Annotated[
         Path | None, typer.Option(help="Corrected labels, to train on in place of the teacher's.")
     ] = None,
+    skip_bad: SkipBadOption = False,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Default: results/NAME/adapt. Work here resumes.")
     ] = None,
@@ -68,7 +70,7 @@ def adapt(
 
     flags = {"teacher": teacher, "model": model, "data": data, "duration": duration, "footage": footage}
     flags |= {"size": size, "steps": steps, "min_crossings": min_crossings, "tolerance": tolerance}
-    options: dict = {key: value for key, value in flags.items() if value is not None}
+    options: dict = {"skip_bad": skip_bad} | {key: value for key, value in flags.items() if value is not None}
     for key, value in parsed_settings(settings).items():
         group, _, rest = key.partition(".")
         if group not in SETTABLE or not rest:

@@ -213,7 +213,9 @@ def _encode(packets: Iterator[Packet], path: Path) -> None:
         for packet in itertools.chain([first], packets):
             assert packet.picture is not None
             planes = [plane.ravel() for plane in map(cv2.resize, packet.picture.planes.arrays, sizes)]
-            frame = av.VideoFrame.from_ndarray(np.concatenate(planes).reshape(-1, width), "yuv420p")
+            frame = av.VideoFrame.from_ndarray(
+                np.concatenate(planes, dtype=np.uint8).reshape(-1, width), "yuv420p"
+            )
             frame.pts = tick = max(tick + 1, round((packet.seconds - first.seconds) * TICKS))
             frame.time_base = codec.time_base
             file.mux(stream.encode(frame))

@@ -13,6 +13,7 @@ class Options(Strict):
     teacher: str = "yolox-m"
     model: str = "traffic-nano"  # what the student starts from
     data: Path | None = None  # corrected labels, to train on in place of the teacher's
+    skip_bad: bool = False  # of those
     duration: Positive | None = None  # how long to watch a live camera, or how much of the recordings to use
     footage: Annotated[Positive, Field(ge=6)] = 600  # seconds to keep of that, for each camera
     size: Side | None = None  # the student's long side; by default, from the sizes of the objects
