@@ -17,7 +17,7 @@ from models.trainer.data.mixture import Item, Mixture
 from models.trainer.recipe import Source
 from models.weights.lookup import checkpoint_path, open_model
 from pipeline.adapting import labels, student
-from pipeline.adapting.adoption import adopt
+from pipeline.adapting.adoption import adopt, with_model
 from pipeline.adapting.agreement import Agreement, compare
 from pipeline.adapting.footage import HELD_OUT, Clip, Gathering, Stopped
 from pipeline.adapting.options import Options
@@ -73,6 +73,8 @@ class Adaptation:
         with explaining("adapting"):
             require_torch("adapting")
             self._text = site.config.file.read_bytes() if site.config.file else b""
+            if self._text:  # so that it cannot fail at the very end
+                with_model(self._text, site.detector.index, "student")
             present = site.present()
             for name, layout in ((present.get("model"), present.get("layout")), (chosen.model, None)):
                 if name and (task := open_model(name, layout=layout).task) != "detect":

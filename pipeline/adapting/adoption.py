@@ -12,7 +12,7 @@ from pipeline.adapting.site import OF_THE_MODEL, Site
 from pipeline.config.document import Document
 from pipeline.context import set_aside
 from pipeline.dashboard.yaml_text import YamlText
-from pipeline.errors import PipelineError
+from pipeline.errors import ConfigError
 
 
 def adopt(site: Site, text: bytes, student: Path) -> tuple[Path, Path]:
@@ -38,18 +38,16 @@ def with_model(text: bytes, place: int, model: str, as_json: bool = False) -> by
     codec = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}.get(text[:2], "utf-8")
     decoded = text.decode(codec)
     mark = "\ufeff" * decoded.startswith("\ufeff")
-    edit = YamlText(decoded.removeprefix(mark), as_json)
-    value: Any = Document(edit.text, "the config").value
+    value: Any = Document(text, "the config").value
     old = value["stages"][place]
     options = (old["detector"] if isinstance(old, dict) else None) or {}
     kept = {key: option for key, option in options.items() if key not in OF_THE_MODEL}
     value["stages"][place] = {"detector": {"model": model} | kept}
     try:
+        edit = YamlText(decoded.removeprefix(mark), as_json)
         edit.change(("stages", place), old, value["stages"][place])
         if Document(edit.text, "the config").value != value:
             raise yaml.YAMLError
     except yaml.YAMLError:
-        raise PipelineError(
-            f"the config cannot be rewritten: give its detector 'model: {model}' by hand"
-        ) from None
+        raise ConfigError("the config cannot be rewritten: write its detector as plain YAML") from None
     return (mark + edit.text).encode(codec)
