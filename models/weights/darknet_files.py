@@ -53,7 +53,9 @@ def text(path: Path) -> str:
 
 
 def lines(path: Path) -> list[str]:
-    return [line.strip() for line in text(path).splitlines() if line.strip()]
+    if "\ufffd" in (whole := text(path)):
+        raise ModelError(f"{path} is not UTF-8 text: save it as UTF-8")
+    return [line.strip() for line in whole.splitlines() if line.strip()]
 
 
 def sections(config: Path) -> list[Section]:

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from PIL import Image
 
+from nodes.decode.decoder import LARGEST_SIDE
 from nodes.decode.timeline import Timeline
 from pipeline.errors import SourceError
 from pipeline.fingerprint import fingerprint
@@ -65,7 +67,12 @@ class Images:
 
 def _picture(path: Path) -> Picture | None:
     try:
+        with Image.open(path) as header:
+            if max(header.size) > LARGEST_SIDE:
+                raise Image.DecompressionBombError
         bgr = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR)  # applies the EXIF rotation
-    except (OSError, cv2.error):
+    except Image.DecompressionBombError:
+        raise SourceError(f"{path.name} is too large a picture") from None
+    except (OSError, ValueError, cv2.error):
         return None
     return None if bgr is None else Picture.from_rgb(cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB))
