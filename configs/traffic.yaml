@@ -23,7 +23,7 @@ cameras:
 stages:
   - decode
   - preprocess
-  - detector: {model: traffic-nano}
+  - detector: {model: traffic-nano, region: auto, rate: auto}  # on your own site, try these with `pipeline bench`
   - nms
   - tracker
   - count

@@ -14,7 +14,7 @@ from tests.support.rtsp import free_port
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize("name", ["jetson", "server"])
+@pytest.mark.parametrize("name", ["jetson", "motorway", "server"])
 def test_a_shipped_config_counts_and_writes_nothing_that_grows_for_ever(name, clip, model, monkeypatch):
     monkeypatch.setenv("CAMERA_PASSWORD", "hunter2")
     monkeypatch.setenv("DASHBOARD_TOKEN", "a-long-enough-token")
