@@ -65,8 +65,8 @@ def matrix(boxes: np.ndarray, scores: np.ndarray, groups: np.ndarray) -> np.ndar
 def _matrix(boxes: np.ndarray, scores: np.ndarray, groups: np.ndarray, order: np.ndarray) -> np.ndarray:
     worst = np.zeros(len(scores))
     decayed = scores.copy()
-    for rank, candidate in enumerate(order):
-        share = 1.0
+    for rank in range(len(order)):
+        candidate, share = order[rank], 1.0
         for better in order[:rank]:
             if groups[better] == groups[candidate]:
                 overlap = iou(boxes[better], boxes[candidate])

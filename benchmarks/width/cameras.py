@@ -1,4 +1,4 @@
-"""Whole runs of one recording and of 32, with the stages that `pipeline init` writes."""
+"""Whole runs of one recording and of many, with the stages that `pipeline init` writes."""
 
 import json
 
@@ -9,9 +9,9 @@ FRAMES = 25
 
 
 def measure(folder):
-    clip = write_clip(folder / "road.mp4", SIZES["720p"], FRAMES)
-    for count, shown in ((1, False), (1, True), (32, True)):
-        config = job(clip, count)
+    clips = {label: write_clip(folder / f"{label}.mp4", size, FRAMES) for label, size in SIZES.items()}
+    for turn, (count, label) in enumerate([(1, "720p"), (1, "720p"), (32, "720p"), (1, "4K"), (4, "4K")]):
+        config = job(clips[label], count)
         config["stages"] += ["store", "jsonl"]
         (folder / "site.yaml").write_text(json.dumps(config))
-        command(shown and f"run {count} x {FRAMES} frames at 720p", folder, "run", "site.yaml")
+        command(turn and f"run {count} x {FRAMES} frames at {label}", folder, "run", "site.yaml")

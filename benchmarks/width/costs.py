@@ -33,7 +33,7 @@ def python(name, folder, *arguments, **variables):
     process = psutil.Popen(
         [sys.executable, *map(str, arguments)],
         cwd=folder,
-        env=os.environ | {"PYTHONPATH": str(ROOT)} | variables,
+        env=os.environ | {"PYTHONPATH": str(ROOT), "PYTHONDONTWRITEBYTECODE": ""} | variables,
         stdout=subprocess.DEVNULL,
         stderr=(log := folder / "stderr.txt").open("w"),
     )

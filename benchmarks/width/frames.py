@@ -1,6 +1,7 @@
 """Each stage that works on pixels, and a whole run, at 720p and at 4K."""
 
 import itertools
+from fractions import Fraction
 
 import av
 
@@ -20,8 +21,8 @@ def write_clip(path, size, frames):
     with av.open(str(data() / "videos/city-jam_1080p.mp4")) as source, av.open(str(path), "w") as out:
         stream = out.add_stream("libx264", scene.FPS, options={"preset": "superfast"})
         stream.width, stream.height = size
-        for frame in itertools.islice(source.decode(video=0), frames):
-            frame.pts = None
+        for number, frame in enumerate(itertools.islice(source.decode(video=0), frames)):
+            frame.pts, frame.time_base = number, Fraction(1, scene.FPS)
             out.mux(stream.encode(frame.reformat(*size)))
         out.mux(stream.encode())
     return path

@@ -40,8 +40,8 @@ def measure(folder):
     for name in ("yolo", "coco.json"):
         with timed(f"read the labels of {IMAGES:,} images, {name}"):
             assert len(items_of(folder / name)) == IMAGES
-    items = items_of(data() / "traffic-val")[:SAMPLES]
-    pictures = Pictures(SIDE, 1e9)
+    every = items_of(data() / "traffic-val")
+    items, pictures = every[:SAMPLES], Pictures(SIDE, 1e9)
     with timed("decode a picture for training", SAMPLES):
         pictures.read_all(items, 1)
     augmenter, random = Augmenter(items, pictures, Augment(), SIDE, SIDE), np.random.default_rng(0)
@@ -49,5 +49,5 @@ def measure(folder):
         for index in range(SAMPLES):
             augmenter.sample(index, random, SIDE, plain=False)
     scoring = "eval", "--model", "traffic-nano", "--data"
-    for name in (None, "eval traffic-nano on traffic-val"):
+    for name in (None, f"eval traffic-nano on traffic-val's {len(every)} images"):
         command(name, folder, *scoring, data() / "traffic-val")

@@ -1,7 +1,7 @@
 """Start-up: a newcomer's first commands with empty caches, and the same again."""
 
 from benchmarks.setting import data
-from benchmarks.width.costs import command, python
+from benchmarks.width.costs import ROOT, command, python
 
 FIRST_RESULT = "import pipeline\nfor _ in pipeline.Run('traffic.yaml'): break"
 ONE_FRAME = "--duration", "0.01"
@@ -9,6 +9,7 @@ ONE_FRAME = "--duration", "0.01"
 
 def measure(folder):
     caches = {"NUMBA_CACHE_DIR": str(folder / "numba"), "PIPELINE_CACHE": str(folder / "engines")}
+    command(None, folder, "check", ROOT / "configs/traffic.yaml")  # so that there is bytecode, as after pip
     command("pipeline --help", folder, "--help")
     python("import pipeline", folder, "-c", "import pipeline")
     python("import pipeline, and its Run", folder, "-c", "from pipeline import Run")

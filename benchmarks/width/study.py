@@ -2,16 +2,18 @@
 
 from benchmarks import study
 from benchmarks.width.costs import command
+from pipeline.store import database
 
 
 def measure(folder):
-    for hours, days in ((1, 1), (4, 7)):
-        (tracks := folder / f"{hours} hours").mkdir()
-        study.write_day(tracks, hours)
-        recount = "recount", tracks / "all.yaml", tracks
-        if hours == 1:
-            command(None, folder, *recount)
-        command(f"recount {hours} h of a junction, eight measures", folder, *recount)
+    study.write_day(folder, hours=4)
+    recount = "recount", folder / "all.yaml", folder
+    for name in (None, "recount 4 hours of a junction, eight measures"):
+        command(name, folder, *recount)
+    with database.opened(folder) as opened, database.transaction(opened):
+        opened.execute("DELETE FROM trajectories WHERE until_ms > 600000")
+    command("recount 10 minutes of it", folder, *recount)
+    for days in (1, 7):
         (events := folder / f"{days} days").mkdir()
         study.write_month(events, cameras=2, days=days)
-        command(f"report {days} days of two junctions", folder, "report", events)
+        command(f"report {24 * days} hours of two junctions", folder, "report", events)

@@ -223,7 +223,7 @@ def _fit(known: np.ndarray, now: float, window: float, to_pixels: np.ndarray, co
 
 @kernel
 def _curve(
-    known: np.ndarray, column: np.int64, now: float, window: float, whole_only: bool
+    known: np.ndarray, column: np.int64, now: float, window: float, whole_only: bool | np.bool_
 ) -> tuple[float, float, float, float]:
     """Of the ring's column that begins at `column`: its straight line's value now and slope, its parabola's second
     derivative, and the standard deviation of the times."""

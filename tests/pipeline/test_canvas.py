@@ -1,11 +1,15 @@
 import subprocess
 import sys
 
+import av
 import numpy as np
 import pytest
 
+from nodes.sinks.video import Video
 from pipeline.canvas import BLACK, Canvas
+from pipeline.packet import Packet
 from pipeline.picture import Picture, Pixels
+from tests.support import crossroads
 
 
 def draw(canvas):
@@ -34,3 +38,16 @@ def test_drawing_imports_neither_supervision_nor_scipy():
     program = "import sys, nodes.sinks.video, pipeline.dashboard.view; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"supervision", "scipy", "matplotlib"} & set(modules)
+
+
+@pytest.mark.parametrize(("matrix", "full_range"), [("bt709", False), ("bt601", False), ("bt601", True)])
+def test_the_video_keeps_the_cameras_colours(matrix, full_range):
+    planes = [np.full(crossroads.SIZE[::-1], value, np.uint8) for value in (60, 100, 190)]
+    picture = Picture(Pixels(planes), crossroads.SIZE, matrix, full_range)
+    video = crossroads.started(Video())
+    video.process(Packet(camera="", frame=0, seconds=0, size=crossroads.SIZE, picture=picture))
+    video.close()
+    with av.open(Video.suffix) as file:
+        (frame,) = file.decode(video=0)
+    assert (frame.colorspace, frame.color_range) == ({"bt709": 1, "bt601": 6}[matrix], 1 + full_range)
+    assert [bytes(plane)[0] for plane in frame.planes] == pytest.approx([60, 100, 190], abs=1)

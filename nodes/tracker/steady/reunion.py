@@ -46,7 +46,7 @@ def reunite(tracks: np.ndarray, now: float) -> None:
         lost, found = tracks[pairs[pair, 0]], tracks[new[pairs[pair, 1]]]
         if lost.group == found.group and lost.seen < found.born:
             gains[pair] = SAME - _misfit(lost.motion, found.motion)
-    partners = best_pairs(pairs, gains, len(tracks), count)
+    partners = best_pairs(pairs, gains, len(tracks), count)  # type: ignore[arg-type]
     for place in range(len(tracks)):
         if partners[place] >= 0:
             lost, found = tracks[place], tracks[new[partners[place]]]
