@@ -72,6 +72,6 @@ def _matrix(boxes: np.ndarray, scores: np.ndarray, groups: np.ndarray, order: np
                 overlap = iou(boxes[better], boxes[candidate])
                 worst[candidate] = max(worst[candidate], overlap)
                 if worst[better] < 1:
-                    share = min(share, (1 - overlap) / (1 - worst[better]))
+                    share = min(share, float((1 - overlap) / (1 - worst[better])))
         decayed[candidate] *= share
     return decayed

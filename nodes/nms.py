@@ -10,7 +10,7 @@ from nodes.confidence import floors
 from pipeline.config.camera import Share
 from pipeline.context import TO_HIDE, Facts
 from pipeline.detections import Detections
-from pipeline.errors import ConfigError
+from pipeline.errors import ConfigError, PipelineError
 from pipeline.packet import Packet
 from pipeline.stage import Stage
 
@@ -66,7 +66,7 @@ class Nms(Stage):
                 floors({n: facts.confidence.get(n, 0) for n in found.names}, self.context)
             )
         if len(found) > MOST_CANDIDATES:
-            raise ValueError(
+            raise PipelineError(
                 f"a frame has over {MOST_CANDIDATES:,} candidate boxes: raise the detector's confidence"
             )
         groups = self._groups[found.classes]

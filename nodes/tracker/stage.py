@@ -16,7 +16,7 @@ from nodes.tracker.tracks import CLASS, SCENE, TRACK
 from pipeline.config.camera import Positive
 from pipeline.context import Asks, Facts
 from pipeline.detections import Detections
-from pipeline.errors import ConfigError
+from pipeline.errors import ConfigError, PipelineError
 from pipeline.packet import Event, Packet, Sighting
 from pipeline.stage import Stage
 
@@ -64,7 +64,7 @@ class Tracker(Stage):
             return packet
         found = packet.detections
         if len(found) > MOST_OBJECTS:
-            raise ValueError(f"a frame has {len(found):,} objects, and the limit is {MOST_OBJECTS:,}")
+            raise PipelineError(f"a frame has {len(found):,} objects, and the limit is {MOST_OBJECTS:,}")
         usable, count = _usable(found.boxes, found.scores)
         if count < len(found):
             found = found[usable]

@@ -8,7 +8,11 @@ from nodes.analytics.bodies import bodies
 from nodes.analytics.following import SAMPLE, TICK
 from nodes.analytics.placing import COLUMNS, SEEN, TOLD, TRACK, X
 from nodes.analytics.trails import LONGEST, Trails
+from nodes.nms import MOST_CANDIDATES, Nms
+from nodes.tracker.stage import MOST_OBJECTS, Tracker
+from pipeline import Detections, Packet, PipelineError
 from pipeline.repeats import earlier
+from tests.support import crossroads
 
 
 def test_each_row_is_linked_to_the_last_with_its_id():
@@ -55,3 +59,11 @@ def test_a_trail_is_whole_however_often_its_table_is_cleared_out():
         trails.add(steps)
         assert trails.of(2, second)[:, 1].tolist() == [s for s in range(second + 1) if s > second - LONGEST]
     assert trails._table.shape[1] < 3 * 3 * LONGEST
+
+
+@pytest.mark.parametrize(("stage", "limit"), [(Nms, MOST_CANDIDATES), (Tracker, MOST_OBJECTS)])
+def test_too_many_boxes_are_refused_with_the_limit(stage, limit):
+    found = Detections(np.ones((limit + 1, 4)), np.ones(limit + 1), np.zeros(limit + 1), crossroads.NAMES)
+    packet = Packet(camera="", frame=0, seconds=0, size=crossroads.SIZE, detections=found, detected=True)
+    with pytest.raises(PipelineError, match=f"{limit:,}"):
+        crossroads.started(stage()).process(packet)
