@@ -1,5 +1,6 @@
 import contextlib
 import gc
+import logging
 import os
 import shutil
 import subprocess
@@ -58,6 +59,15 @@ def _own_cache(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def _own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def _usual_log():
+    """A command that is called in this process takes the log over."""
+    yield
+    log = logging.getLogger("pipeline")
+    log.handlers, log.propagate = [], True
+    log.setLevel(logging.NOTSET)
 
 
 @pytest.fixture(scope="session")

@@ -138,6 +138,11 @@ class Files(Guarded, web.StaticFileHandler):
 
     TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".mp4": "video/mp4"}
 
+    def parse_url_path(self, url_path: str) -> str:
+        if "\0" in url_path:  # which Python 3.10 raises an error for
+            raise Refusal(404, "there is no such file")
+        return super().parse_url_path(url_path)
+
     def get_content_type(self) -> str:
         return self.TYPES[Path(self.path).suffix]  # Windows' own table is often wrong
 

@@ -11,7 +11,7 @@ import pytest
 
 import pipeline
 from nodes.decode import gstreamer, hardware, nvdec
-from nodes.decode.decoder import Decoder
+from nodes.decode.decoder import Decoder, Wants
 from nodes.decode.stage import Decode
 from tests.support import road
 
@@ -101,9 +101,9 @@ def test_damage_is_reported():
 def test_clips_get_the_same_compressed_video(clip):
     def pieces(name):
         with av.open(clip) as file:
-            decoder = Decoder(file.streams.video[0], 1, coded=True, name=name)
+            decoder = Decoder(file.streams.video[0], 1, Wants(coded=True), name)
             stamps = (
-                s for packet in file.demux() for _, s in decoder.decode(packet if packet.size else None)
+                f.stamp for packet in file.demux() for f in decoder.decode(packet if packet.size else None)
             )
             return [piece.data for stamp in stamps for piece in decoder.coded(stamp)]
 

@@ -346,7 +346,12 @@ def test_the_command_logs_json_reloads_on_hangup_and_feeds_systemds_watchdog():
         systemd.bind("notify")
         systemd.settimeout(60)
         command = [sys.executable, "-m", "pipeline", "run", write_config(cameras()), "--log", "json"]
-        process = subprocess.Popen(command, stderr=log, env=os.environ | {"NOTIFY_SOCKET": "notify"})
+        process = subprocess.Popen(
+            command,
+            stderr=log,
+            env=os.environ | {"NOTIFY_SOCKET": "notify"},
+            preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),  # even under nohup
+        )
         try:
             wait_for(lambda: systemd.recv(999) == b"READY=1\nSTATUS=1 of 1 cameras are up\nWATCHDOG=1")
             Path("site.yaml").write_text("cameras: [")
