@@ -189,8 +189,12 @@ class Decode(Source):
         return self.timeout or (HLS_SECONDS if self._is_hls() else TIMEOUT)
 
     def _threads(self) -> int:
-        """Decoding is a small part of the work, and threads make it dearer, so it gets a quarter of the CPUs."""
-        return max(1, min(8, self.context.cpus // (4 * self.context.cameras)))
+        """Decoding is a small part of the work, and threads make it dearer, so it gets a quarter of the CPUs.
+        With `rate: auto` it is the largest part of a recording's, and gets as many as FFmpeg would choose."""
+        share = self.context.cpus // self.context.cameras
+        if self.context.paced and not self.context.feed.live and share > 1:
+            return min(8, share + 1)
+        return max(1, min(8, share // 4))
 
     @contextlib.contextmanager
     def _naming_camera(self) -> Iterator[None]:

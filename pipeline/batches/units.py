@@ -99,7 +99,9 @@ class Detecting:
 
     def _do(self, unit: Unit, advance: Callable[[float], None]) -> Done:
         (first, *stages), cut = self._halves[unit.camera][:2]
-        source = source_for(first, first.contexts[unit.camera], unit.address, unit.feed)
+        context = first.contexts[unit.camera]
+        # Units run side by side, so each decoder has one CPU's share.
+        source = source_for(first, replace(context, cameras=context.cpus), unit.address, unit.feed)
         assert unit.feed.size is not None
         slicer = Slicer(source.camera.on(unit.feed.size), unit.audit)
         contexts = {node: replace(node.contexts[unit.camera], feed=unit.feed) for node in stages}
