@@ -116,6 +116,7 @@ def watch(model, peer, stride, urls, points, rate, seconds):
     """
     threads = max(1, len(os.sched_getaffinity(0)) // len(urls))
     settings = {"INFERENCE_NUM_THREADS": threads, "ENABLE_CPU_PINNING": False}
+    os.environ["OPENCV_FFMPEG_IS_THREAD_SAFE"] = "1"  # or each camera would open only when the last had
     os.environ["OPENCV_FFMPEG_CAPTURE_OPTIONS"] = "rtsp_transport;tcp|fpsprobesize;0"
     looks = []
     for _ in urls:
