@@ -23,7 +23,7 @@ def quantised(graph: Any, pictures: Sequence[np.ndarray], portable: bool = False
     """
     import nncf
 
-    nncf.set_log_level(logging.ERROR)
+    logging.getLogger("nncf").setLevel(logging.ERROR)  # its own setter would also silence any shared handler
     fuse(graph)  # left apart, Swish's sigmoid and product take a third of the INT8 network's time
     # Without VNNI, sums of 8-bit products can saturate, which 7-bit weights in every layer prevent.
     for overflow_fix in (nncf.OverflowFix.FIRST_LAYER, nncf.OverflowFix.ENABLE)[portable:]:
