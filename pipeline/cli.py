@@ -67,8 +67,8 @@ def run(
     if any(feed.live for feed in job.feeds.values()):
         logs.show(log, timed=True)
         attending.reload_on_hangup(job)
-    job.start()
     attending.report_to_systemd(job)
+    job.start()
     terminal.show_progress(job, as_bars=log == "text")
     failure = None
     try:

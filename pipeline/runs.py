@@ -134,6 +134,10 @@ class Run:
         """Read no more, and finish the frames in flight. Safe from any thread or signal handler."""
         self._supervisor.stopping.set()
 
+    def persist(self) -> None:
+        """Do not end when every live camera has failed: wait until they are tried again."""
+        self._supervisor.persistent = True
+
     def abort(self) -> None:
         """End without finishing the frames in flight."""
         self._supervisor.fail("the run was aborted before its last frames were finished")
