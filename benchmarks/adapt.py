@@ -4,9 +4,11 @@ The half that is counted is in no way seen: not in training, nor in calibration,
 """
 
 import argparse
+import functools
 import json
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,12 +17,10 @@ import yaml
 
 import pipeline
 from benchmarks import truth
-from benchmarks.setting import counting_job, crossings, data, machine
+from benchmarks.setting import SHORTCUTS, counting_job, crossings, data, machine, video
 
 CLIP = "motorway-two-way_720p"
-MIDDLE = 15.36  # a key frame, so the halves are the clip's own bytes
 MIN_CROSSINGS = 5  # a third of half of this clip is far too little for the default
-SHORTCUTS = {"region": "auto", "rate": "auto"}
 
 
 class Fold(NamedTuple):
@@ -33,38 +33,39 @@ class Fold(NamedTuple):
     reasons: list[str]
 
 
-def halves(folder: Path) -> list[Path]:
-    paths = [folder / "first-half.mp4", folder / "second-half.mp4"]
+def halves(clip: Path, folder: Path) -> tuple[Path, Path, float]:
+    """With the time between them. That is of the key frame nearest the middle, so they are the clip's own bytes."""
+    with av.open(clip) as source:
+        keys = [float(p.pts * p.time_base) for p in source.demux(video=0) if p.is_keyframe and p.size]
+        middle = min(keys, key=lambda key: abs(key - source.duration / av.time_base / 2))
+    paths = folder / "first-half.mp4", folder / "second-half.mp4"
     for second, path in enumerate(paths):
-        with av.open(data() / "videos" / f"{CLIP}.mp4") as source, av.open(path, "w") as half:
+        with av.open(clip) as source, av.open(path, "w") as half:
             stream, later = half.add_stream_from_template(source.streams.video[0]), False
             for packet in source.demux(video=0):
-                later |= packet.is_keyframe and packet.pts * packet.time_base > MIDDLE - 0.01
+                later |= packet.is_keyframe and packet.pts * packet.time_base > middle - 0.01
                 if packet.size and later == second:
-                    shift = second * round(MIDDLE / packet.time_base)
+                    shift = second * round(middle / packet.time_base)
                     packet.pts, packet.dts, packet.stream = packet.pts - shift, packet.dts - shift, stream
                     half.mux(packet)
-    return paths
+    return *paths, middle
 
 
-def students(folder: Path, **options) -> list[Fold]:
-    """Makes them in `folder`, with their configs and `folds.json`. What is already there is not made again."""
+def students(folder: Path, clip: Path, job: Callable[..., dict], **options) -> list[Fold]:
+    """Makes them in `folder`, with their configs and `folds.json`. What is already there is not made again.
+
+    `job` gives the config for a model and a source.
+    """
     folder = folder.absolute()
     folder.mkdir(parents=True, exist_ok=True)
-    first, second = halves(folder)
+    first, second, middle = halves(clip, folder)
+    options = {"teacher": data() / "weights/yolov8n.pt", "min_crossings": MIN_CROSSINGS} | options
     folds = []
-    for seen, unseen, since in ((second, first, 0.0), (first, second, MIDDLE)):
-        result = pipeline.adapt(
-            counting_job(CLIP, "traffic-nano", seen, **SHORTCUTS),
-            teacher=data() / "weights/yolov8n.pt",
-            out=folder / f"from-{seen.stem}",
-            min_crossings=MIN_CROSSINGS,
-            **options,
-        )
+    for seen, unseen, since in ((second, first, 0.0), (first, second, middle)):
+        out = folder / f"from-{seen.stem}"
+        result = pipeline.adapt(job("traffic-nano", seen, **SHORTCUTS), out=out, **options)
         config = unseen.with_suffix(".yaml")
-        config.write_text(
-            yaml.safe_dump(counting_job(CLIP, result.student, unseen, **SHORTCUTS), sort_keys=False)
-        )
+        config.write_text(yaml.safe_dump(job(result.student, unseen, **SHORTCUTS), sort_keys=False))
         folds.append(
             Fold(str(config), str(unseen), since, result.student, result.size, result.adopted, result.reasons)
         )
@@ -99,7 +100,10 @@ def main():
     arguments = parser.parse_args()
     print(machine())
     with tempfile.TemporaryDirectory() as scratch:
-        folds = students(arguments.keep or Path(scratch), size=arguments.size, steps=arguments.steps)
+        job = functools.partial(counting_job, CLIP)
+        folds = students(
+            arguments.keep or Path(scratch), video(CLIP), job, size=arguments.size, steps=arguments.steps
+        )
         for fold in folds:
             verdict = "adopted" if fold.adopted else f"not adopted: {'; '.join(fold.reasons)}"
             print(f"For {Path(fold.unseen).stem}: size {fold.size}, {verdict}")

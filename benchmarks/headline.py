@@ -9,7 +9,6 @@ import functools
 import json
 import statistics
 import tempfile
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -23,8 +22,8 @@ from benchmarks import truth
 from benchmarks.chart import draw
 from benchmarks.rivals import TITLES, Rivals
 from benchmarks.setting import SHORTCUTS, counting_job, data, machine, video
+from benchmarks.stopwatch import decoding, rate_of, timed
 from nodes.decode.stage import Decode
-from pipeline.cpus import allowed_cpus
 from pipeline.preparation import prepare
 
 TWO_WAY = "motorway-two-way_720p"
@@ -54,32 +53,7 @@ class Contestant(NamedTuple):
 
 
 def ours(stretch, model="yolov8n.pt", seconds=None, **detector):
-    with tempfile.TemporaryDirectory() as out:
-        job = counting_job(stretch.clip, stretch.student or model, stretch.path, **detector)
-        run = pipeline.Run(job, out=out, duration=seconds)
-        cpu = time.process_time()
-        events = [event for packet in run for event in packet.events if event["type"] == "crossing"]
-        cpu = time.process_time() - cpu
-    summary = run.summary
-    assert detector.get("precision") in (None, summary.precision), summary.notes
-    return {"fps": summary.fps, "cpu_ms": 1000 * cpu / summary.cameras["road"].frames, "events": events}
-
-
-def rate_of(frames):
-    """Of an iterator that does the work."""
-    began, cpu = time.perf_counter(), time.process_time()
-    count = sum(1 for _ in frames)
-    return {
-        "fps": count / (time.perf_counter() - began),
-        "cpu_ms": 1000 * (time.process_time() - cpu) / count,
-    }
-
-
-def decoding(stretch):
-    with av.open(str(stretch.path)) as file:
-        stream = file.streams.video[0]
-        stream.thread_type, stream.thread_count = "AUTO", allowed_cpus() + 1  # FFmpeg's own choice
-        return rate_of(file.decode(stream))
+    return timed(counting_job(stretch.clip, stretch.student or model, stretch.path, **detector), seconds)
 
 
 def limit(stretch, seconds=8):
@@ -105,8 +79,9 @@ def contestants_of(rivals):
     """Those that are compared follow one another, as a machine's speed drifts."""
 
     def job(stretch, peer="defaults", stride=1, **more):
-        model, points = rivals.weights if peer == "defaults" else rivals.int8, truth.LINES[stretch.clip]
-        return {"model": model, "peer": peer, "stride": stride, "clip": stretch.path, "points": points} | more
+        model = rivals.weights if peer == "defaults" else rivals.int8
+        lines = {"gate": truth.LINES[stretch.clip]}
+        return {"model": model, "peer": peer, "stride": stride, "clip": stretch.path, "lines": lines} | more
 
     def theirs(**options):
         return lambda stretch: rivals.ask("timed", **job(stretch, **options))
@@ -131,7 +106,7 @@ def contestants_of(rivals):
         OUR_SHORTCUTS: Contestant("ours", own(precision="int8", **SHORTCUTS)),
         NANO: Contestant("ours", own(model="traffic-nano")),
         NANO_SHORTCUTS: Contestant("ours", own(model="traffic-nano", **SHORTCUTS)),
-        DECODING: Contestant("limit", decoding),
+        DECODING: Contestant("limit", lambda stretch: decoding(stretch.path)),
     }, list(skipping)
 
 

@@ -36,9 +36,15 @@ class Rivals(ExitStack):
             )
         )
         self.callback(self._process.kill)
-        self.pid, self.int8 = self._process.pid, str(work / "yolov8n_int8_openvino_model")
-        if not Path(self.int8, "metadata.yaml").exists():
-            self.ask("export", weights=self.weights, clip=video(CALIBRATION))
+        self.pid, self.int8 = self._process.pid, self.exported("yolov8n", video(CALIBRATION))
+
+    def exported(self, name: str, clip: Path, **options: object) -> str:
+        """YOLOv8n in OpenVINO INT8, calibrated on the clip."""
+        folder = self._work / f"{name}_int8_openvino_model"
+        if not (folder / "metadata.yaml").exists():
+            weights = shutil.copyfile(data() / "weights/yolov8n.pt", self._work / f"{name}.pt")
+            self.ask("export", weights=weights, clip=clip, **options)
+        return str(folder)
 
     def ask(self, job: str, **arguments: object):
         print(json.dumps({"job": job} | arguments, default=str), file=self._process.stdin, flush=True)

@@ -38,14 +38,15 @@ OPTIONS = {
 LOWERED = {"track_activation_threshold": 0.25, "high_conf_det_threshold": 0.25}
 
 
-def export(weights, clip):
-    Path("frames/images").mkdir(parents=True, exist_ok=True)
+def export(weights, clip, size=SIZE):
+    frames = Path(f"{Path(weights).stem}-frames").absolute()
+    (frames / "images").mkdir(parents=True, exist_ok=True)
     for number, frame in enumerate(sv.get_video_frames_generator(clip, stride=8)):
-        cv2.imwrite(f"frames/images/{number}.jpg", frame)
-    data = {"path": str(Path("frames").absolute()), "train": "images", "val": "images", "nc": 80}
-    Path("frames.yaml").write_text(json.dumps(data))
+        cv2.imwrite(f"{frames}/images/{number}.jpg", frame)
+    data = frames.with_suffix(".yaml")
+    data.write_text(json.dumps({"path": str(frames), "train": "images", "val": "images", "nc": 80}))
     model = YOLO(weights, task="detect")
-    return str(Path(model.export(format="openvino", quantize=8, imgsz=SIZE, data="frames.yaml")).absolute())
+    return str(Path(model.export(format="openvino", quantize=8, imgsz=size, data=str(data))).absolute())
 
 
 def follower(peer, rate):
@@ -56,31 +57,34 @@ def follower(peer, rate):
     return lambda result: tracker.update(sv.Detections.from_ultralytics(result))
 
 
-def warmed(model, peer):
+def warmed(model, peer, **options):
     """The model, and its method for this peer."""
     yolo = YOLO(model, task="detect")
     look = yolo.predict if peer == "trackers" else yolo.track
-    look(np.zeros((720, 1280, 3), np.uint8), **OPTIONS[peer])
+    look(np.zeros((720, 1280, 3), np.uint8), **OPTIONS[peer] | options)
     return yolo, look
 
 
-def timed(model, peer, stride, clip, points, seconds=None):
+def timed(model, peer, stride, clip, lines, seconds=None, **options):
     """Source frames a second, and the crossings. Ultralytics reads ahead in a thread, and only grabs the frames that it
     skips. Neither the first frame nor the counting is charged."""
-    (_, look), rate = warmed(model, peer), sv.VideoInfo.from_video_path(clip).fps
+    (_, look), rate = warmed(model, peer, **options), sv.VideoInfo.from_video_path(clip).fps
     follow, results = (
         follower(peer, rate / stride),
-        look(clip, stream=True, vid_stride=stride, **OPTIONS[peer]),
+        look(clip, stream=True, vid_stride=stride, **OPTIONS[peer] | options),
     )
     tracked = [follow(next(results))]
     began, cpu = time.perf_counter(), time.process_time()
     tracked += map(follow, itertools.islice(results, seconds and round(seconds * rate / stride)))
     took, cpu, frames = time.perf_counter() - began, time.process_time() - cpu, (len(tracked) - 1) * stride
     results.close()
-    line = Line(points)
-    for number, found in enumerate(tracked, 1):
-        line.add(found, (number * stride - 1) / rate)
-    return {"fps": frames / took, "cpu_ms": 1000 * cpu / frames, "events": line.events}
+    events = []
+    for name, points in lines.items():
+        line = Line(points)
+        for number, found in enumerate(tracked, 1):
+            line.add(found, (number * stride - 1) / rate)
+        events += [event | {"line": name} for event in line.events]
+    return {"fps": frames / took, "cpu_ms": 1000 * cpu / frames, "events": events}
 
 
 def detect(model, clip, file):

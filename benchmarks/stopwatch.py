@@ -1,0 +1,38 @@
+"""Times our side of a race against the peers. A rate is of source frames, from the first frame to the last result."""
+
+import tempfile
+import time
+
+import av
+
+import pipeline
+from pipeline.cpus import allowed_cpus
+
+
+def timed(job, seconds=None):
+    """Of a `counting_job`, with its crossings."""
+    with tempfile.TemporaryDirectory() as out:
+        run = pipeline.Run(job, out=out, duration=seconds)
+        cpu = time.process_time()
+        events = [event for packet in run for event in packet.events if event["type"] == "crossing"]
+        cpu = time.process_time() - cpu
+    summary = run.summary
+    assert job["stages"][2]["detector"].get("precision") in (None, summary.precision), summary.notes
+    return {"fps": summary.fps, "cpu_ms": 1000 * cpu / summary.cameras["road"].frames, "events": events}
+
+
+def rate_of(frames):
+    """Of an iterator that does the work."""
+    began, cpu = time.perf_counter(), time.process_time()
+    count = sum(1 for _ in frames)
+    return {
+        "fps": count / (time.perf_counter() - began),
+        "cpu_ms": 1000 * (time.process_time() - cpu) / count,
+    }
+
+
+def decoding(path):
+    with av.open(str(path)) as file:
+        stream = file.streams.video[0]
+        stream.thread_type, stream.thread_count = "AUTO", allowed_cpus() + 1  # FFmpeg's own choice
+        return rate_of(file.decode(stream))
