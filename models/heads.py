@@ -89,9 +89,11 @@ class HeadDecoder:
         model, coding = self._model, CODINGS[self._model.family]
         if coding == GRID:
             return _decode_grid(geometry, logits, grid, self._floor, self._every_class)
-        *found, rows = _decode_cells(
-            geometry, logits, grid, coding, model.extras, self._floor, self.least_logit, self._every_class
-        )
+        room = np.count_nonzero(logits >= self.least_logit) if self._every_class else len(logits)
+        out = np.empty((room, 4), np.float32), np.empty(room, np.float32), *np.empty((2, room), np.int32)
+        limits = self._floor, self.least_logit, self._every_class
+        count = _decode_cells(geometry, logits, grid, coding, model.extras, *limits, *out)
+        *found, rows = (array[:count] for array in out)
         if self._task == "detect":
             return (*found, rows)
         extras = geometry[rows, -model.extras :]
@@ -161,8 +163,17 @@ def _sigmoid(logit: float) -> float:
 
 
 @kernel
+def _place_of_largest(values: np.ndarray) -> int:
+    best = 0
+    for place in range(1, len(values)):
+        if values[place] > values[best]:
+            best = place
+    return best
+
+
+@kernel
 def _expected_bin(logits: np.ndarray) -> float:
-    top = logits.max()
+    top = logits[_place_of_largest(logits)]
     total = weighted = 0.0
     for index in range(len(logits)):
         weight = math.exp(logits[index] - top)
@@ -181,8 +192,12 @@ def _decode_cells(
     floor: float,
     least_logit: float,
     every_class: bool,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Boxes, scores, classes and the row that gave each, from cells' raw geometry and logits and their `_grid`.
+    boxes: np.ndarray,
+    scores: np.ndarray,
+    classes: np.ndarray,
+    rows: np.ndarray,
+) -> int:
+    """Fills the last four arrays from cells' raw geometry and logits and their `_grid`, and gives how many it found.
 
     DISTRIBUTION: geometry is four histograms of the distance, in cells, from the cell's centre to each side,
         or just the four distances; and then `extras` other values.
@@ -191,16 +206,8 @@ def _decode_cells(
     EXPONENTIAL: the same, but size = anchor exp(wh).
     ANCHOR_FREE: x, y, w, h, objectness; centre = cell + xy, size = exp(wh) cells.
     """
-    count = len(cells)
-    room = np.count_nonzero(cell_logits >= least_logit) if every_class else count
-    boxes, scores, classes = (
-        np.empty((room, 4), np.float32),
-        np.empty(room, np.float32),
-        np.empty(room, np.int32),
-    )
-    rows = np.empty(room, np.int32)
     found = 0
-    for index in range(count):
+    for index in range(len(cells)):
         if coding != DISTRIBUTION and not cells[index, 4] >= least_logit:
             continue
         passing = 0  # counted without a branch, so that the scan of all classes is vectorised
@@ -208,7 +215,7 @@ def _decode_cells(
             passing += cell_logits[index, label] >= least_logit
         if not passing:
             continue
-        raw, best = cells[index], cell_logits[index].argmax()
+        raw, best = cells[index], _place_of_largest(cell_logits[index])
         objectness = 1.0 if coding == DISTRIBUTION else _sigmoid(raw[4])
         first = found
         for label in range(cell_logits.shape[1]) if every_class else range(best, best + 1):
@@ -225,7 +232,7 @@ def _decode_cells(
             for side in range(4):
                 distance = _expected_bin(raw[side * bins : (side + 1) * bins]) if bins > 1 else raw[side]
                 centre = grid[index, side % 2] + 0.5
-                boxes[first:found, side] = (centre + (distance if side > 1 else -distance)) * stride
+                boxes[first, side] = (centre + (distance if side > 1 else -distance)) * stride
         else:
             for axis in range(2):
                 cell = grid[index, axis]
@@ -238,6 +245,9 @@ def _decode_cells(
                         (2 * _sigmoid(raw[2 + axis])) ** 2 if coding == ANCHORED else math.exp(raw[2 + axis])
                     )
                     size = grid[index, 3 + axis] * gain
-                boxes[first:found, axis] = centre - size / 2
-                boxes[first:found, 2 + axis] = centre + size / 2
-    return boxes[:found], scores[:found], classes[:found], rows[:found]
+                boxes[first, axis] = centre - size / 2
+                boxes[first, 2 + axis] = centre + size / 2
+        for other in range(first + 1, found):
+            for side in range(4):
+                boxes[other, side] = boxes[first, side]
+    return found
