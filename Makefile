@@ -4,7 +4,7 @@ VENV ?= .venv
 TORCH ?= torch==2.13.0
 PACKAGED = pyproject.toml configs/traffic.yaml samples/junction.mp4
 
-.PHONY: demo test lint
+.PHONY: demo test lint installs
 
 demo: $(VENV)/.base
 	$(VENV)/bin/pipeline run configs/traffic.yaml --out results/demo
@@ -18,6 +18,9 @@ lint: $(VENV)/.dev
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy
 	$(VENV)/bin/lint-imports
+
+installs:
+	PYTHON=$(PYTHON) .ci/installs
 
 $(VENV)/bin/python:
 	$(PYTHON) -m venv $(VENV)
