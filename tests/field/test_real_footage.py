@@ -28,21 +28,22 @@ ODD = [
 ]
 
 
+# The slow models look eight times a second, which is harder to track. benchmarks.counting gives them every one.
 @pytest.mark.parametrize(
-    ("weights", "precision", "most_miscounts"),
+    ("weights", "precision", "rate", "most_miscounts"),
     [
-        ("traffic-nano", "int8", 4),
-        ("yolov8n.pt", "auto", 2),
-        ("yolov8n.pt", "int8", 2),
-        ("yolov5n.pt", "auto", 5),
-        ("yolov5n.onnx", "auto", 5),
-        ("yolox_nano.onnx", "auto", 5),
+        ("traffic-nano", "int8", "all", 4),
+        ("yolov8n.pt", "int8", "all", 2),
+        ("yolov8n.pt", "auto", 8, 2),
+        ("yolov5n.pt", "auto", 8, 5),
+        ("yolov5n.onnx", "auto", 8, 5),
+        ("yolox_nano.onnx", "auto", 8, 5),
     ],
 )
-def test_the_motorways_are_counted(data, weights, precision, most_miscounts):
+def test_the_motorways_are_counted(data, weights, precision, rate, most_miscounts):
     scores = []
     for clip in truth.LINES:
-        run = pipeline.Run(counting_job(clip, weights, precision=precision))
+        run = pipeline.Run(counting_job(clip, weights, precision=precision, rate=rate))
         scores.append(truth.score(data, clip, crossings(run)))
         assert (run.summary.precision == "int8") == (precision == "int8")
     assert sum(score.miscounts for score in scores) <= most_miscounts
@@ -52,7 +53,7 @@ def test_the_motorways_are_counted(data, weights, precision, most_miscounts):
 
 
 def test_an_ultralytics_openvino_folder_runs_as_exported(data):
-    run = pipeline.Run(counting_job("motorway-oncoming_720p", "yolov8n_int8_openvino_model"))
+    run = pipeline.Run(counting_job("motorway-oncoming_720p", "yolov8n_int8_openvino_model", rate=8))
     assert truth.score(data, "motorway-oncoming_720p", crossings(run)).miscounts == 0
     assert run.summary.precision == "int8"
 
@@ -99,7 +100,7 @@ def test_rotated_and_raw_copies_give_the_tracks_of_their_original(data, weights,
         assert all(any(alike(track, other) for other in copy.values()) for track in original.values())
 
 
-def test_a_batch_gives_a_true_account_of_a_card_full_of_odd_files(data, cli):
+def test_a_batch_gives_a_true_account_of_a_card_full_of_odd_files(data, model, cli):
     card = Path(shutil.copytree(data / "odd-videos", "card/DCIM 1", copy_function=shutil.copyfile))
     card.chmod(0o755)
     (card / "mjpeg.avi").rename(card / "Rue Zoë 2.AVI")
@@ -109,7 +110,7 @@ def test_a_batch_gives_a_true_account_of_a_card_full_of_odd_files(data, cli):
     Path("a.yaml").write_text(
         "cameras: {a: {source: card}}\nstages: [decode, preprocess, detector, nms, tracker]"
     )
-    done = cli("batch", "a.yaml", "--json")
+    done = cli("batch", "a.yaml", "--json", "--model", model)
     files = {file["name"]: file for file in json.loads(done.stdout)["files"]}
     others = {
         name: files.pop(name)["status"]
