@@ -37,10 +37,8 @@ def encroachments(
     """Where the steps from rows `start` to `end` cross another object's path of the last `reach` ticks: its row,
     the other's, the time from the other's leaving the ground that they share to its entering, and when it entered."""
     found, cells = [], _cells(samples, linked)
-    last, previous = (
-        np.full(CELLS * CELLS, -1),
-        np.full(end, -1),
-    )  # each cell's steps are a chain, the latest first
+    # Each cell's steps are a chain, the latest first.
+    last, previous = np.full(CELLS * CELLS, -1), np.full(end, -1)
     for second in range(end):
         if cells[second] < 0:
             continue

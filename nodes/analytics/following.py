@@ -15,7 +15,7 @@ from models.kernel import kernel
 from nodes.analytics import placing
 from nodes.analytics.geometry import projected
 from nodes.analytics.memory import ID, LIVE, Memory
-from nodes.analytics.placing import ANCHOR, BOX, CLASS, MIDDLE, SEEN, TOLD, TRACK, Placer
+from nodes.analytics.placing import ANCHOR, BOX, CLASS, MIDDLE, SEEN, SIDE, TOLD, TRACK, VALUE, Placer, X, Y
 from pipeline.context import Context
 from pipeline.sightings import ENDED, Sightings
 
@@ -66,7 +66,15 @@ class Followed:
     @functools.cached_property
     def steps(self) -> np.ndarray:
         """For `Gates`, with the speed as their value where it is sure."""
-        return _steps(self.samples)
+        if not len(self.samples):  # as on most frames
+            return np.empty((0, placing.COLUMNS))
+        samples = self.samples[self.samples["gone"] | (self.samples["unseen"] == 0)]
+        steps = np.empty((len(samples), placing.COLUMNS))
+        steps[:, TOLD] = steps[:, SEEN] = samples["tick"] * TICK
+        steps[:, TRACK], steps[:, CLASS] = samples["who"], np.where(samples["gone"], ENDED, samples["label"])
+        steps[:, X], steps[:, Y], steps[:, SIDE] = samples["px"], samples["py"], samples["side"]
+        steps[:, VALUE] = np.where(samples["sure"], np.hypot(samples["vx"], samples["vy"]), np.nan)
+        return steps
 
 
 class Follower:
@@ -186,12 +194,8 @@ def _sample(
     sample.tick, sample.who, sample.label = tick, known[WHO], known[LABEL]
     sample.unseen = 0.0 if in_view else now - latest
     sample.px, sample.py, sample.x, sample.y = known[FIT], known[FIT + 1], known[FIT + 2], known[FIT + 3]
-    sample.vx, sample.vy, sample.side, sample.pace = (
-        known[FIT + 4],
-        known[FIT + 5],
-        known[FIT + 6],
-        known[PACE],
-    )
+    sample.vx, sample.vy = known[FIT + 4], known[FIT + 5]
+    sample.side, sample.pace = known[FIT + 6], known[PACE]
     waits = known[PACE] < STANDING and known[FITTED] > 1 / TICK and sample.unseen < GHOST_SECONDS
     sample.gone = closing or (known[OVER] and not in_view and not waits)
     known[LIVE] = not sample.gone
@@ -235,8 +239,9 @@ def _curve(
         if since < -window:
             break
         if since <= window and (known[at + 5] or not whole_only):
-            n, t, t2, t3, t4 = n + 1, t + since, t2 + since**2, t3 + since**3, t4 + since**4
-            v, tv, t2v = v + value, tv + since * value, t2v + since**2 * value
+            square = since * since
+            n, t, t2, t3, t4 = n + 1, t + since, t2 + square, t3 + square * since, t4 + square * square
+            v, tv, t2v = v + value, tv + since * value, t2v + square * value
     spread = t2 - t * t / n if n else 0.0
     if spread < 1e-6:
         return v / n, 0.0, 0.0, 0.0
@@ -244,17 +249,3 @@ def _curve(
     rest = t4 - t2 * t2 / n - skew**2 / spread  # of time squared, what no straight line explains
     bend = 2 * (t2v - t2 * v / n - skew * slope) / rest if n > 3 and rest > 1e-9 else 0.0
     return (v - slope * t) / n, slope, bend, math.sqrt(spread / n)
-
-
-@kernel
-def _steps(samples: np.ndarray) -> np.ndarray:
-    steps, count = np.empty((len(samples), placing.COLUMNS)), 0
-    for sample in samples:
-        if sample.gone or not sample.unseen:
-            step = steps[count]
-            step[TOLD] = step[SEEN] = sample.tick * TICK
-            step[TRACK], step[CLASS] = sample.who, ENDED if sample.gone else sample.label
-            step[placing.X], step[placing.Y], step[placing.SIDE] = sample.px, sample.py, sample.side
-            step[placing.VALUE] = math.hypot(sample.vx, sample.vy) if sample.sure else np.nan
-            count += 1
-    return steps[:count]

@@ -39,7 +39,7 @@ def nearest(line: np.ndarray, x: float, y: float) -> tuple[float, float]:
         ax, ay = line[segment, 0], line[segment, 1]
         dx, dy = line[segment + 1, 0] - ax, line[segment + 1, 1] - ay
         length = math.hypot(dx, dy)
-        along = min(max(((x - ax) * dx + (y - ay) * dy) / length**2, 0.0), 1.0)
+        along = min(max(((x - ax) * dx + (y - ay) * dy) / (length * length), 0.0), 1.0)
         distance = math.hypot(x - ax - along * dx, y - ay - along * dy)
         if distance < least:
             least, before = distance, total + along * length
@@ -49,24 +49,20 @@ def nearest(line: np.ndarray, x: float, y: float) -> tuple[float, float]:
 
 def inside(polygon: np.ndarray, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
     """For each point, whether a ray to its right crosses an odd number of the polygon's edges."""
-    return _inside(polygon, xs.copy(), ys.copy())  # copies have one layout, so it is compiled once
+    found = np.zeros(len(xs), bool)
+    _inside(polygon, xs.copy(), ys.copy(), found)  # copies have one layout, so it is compiled once
+    return found
 
 
 @kernel
-def _inside(polygon: np.ndarray, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
-    found = np.full(len(xs), False)
+def _inside(polygon: np.ndarray, xs: np.ndarray, ys: np.ndarray, found: np.ndarray) -> None:
     for point in range(len(xs)):
         x, y = xs[point], ys[point]
         for corner in range(len(polygon)):
-            ax, ay, bx, by = (
-                polygon[corner - 1, 0],
-                polygon[corner - 1, 1],
-                polygon[corner, 0],
-                polygon[corner, 1],
-            )
+            ax, ay = polygon[corner - 1, 0], polygon[corner - 1, 1]
+            bx, by = polygon[corner, 0], polygon[corner, 1]
             if (ay > y) != (by > y) and x < ax + (y - ay) / (by - ay) * (bx - ax):
                 found[point] = not found[point]
-    return found
 
 
 @kernel

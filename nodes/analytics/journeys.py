@@ -130,10 +130,8 @@ class Journeys:
                 continue
             entered, unseen = piece.seconds if came_in else float(piece.path[0, SECONDS]), None
             if other is not None:
-                (line, inward), (seconds, along) = (
-                    self._ways_in[other],
-                    reaching(piece, came_in, self._lines[other]),
-                )
+                line, inward = self._ways_in[other]
+                seconds, along = reaching(piece, came_in, self._lines[other])
                 sign, entered = -inward if came_in else inward, entered if came_in else seconds
                 in_view_at_the_end = piece.path[-1, SECONDS] > closed - OPENING_SECONDS
                 if seconds < closed and not (came_in and in_view_at_the_end):

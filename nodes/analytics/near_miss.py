@@ -56,10 +56,8 @@ class NearMiss(Measure):
         shared = samples, conflicts.links(samples), bodies(seen.names), start, end
         found = [(*c, "pet") for c in conflicts.encroachments(*shared, self._reach, float(self.pet))]
         found += [(*c, "ttc") for c in conflicts.evasions(*shared, float(self.braking), float(self.ttc))]
-        self._recent, self._judged = (
-            samples[len(samples) if seen.closes else kept :],
-            max(until, self._judged),
-        )
+        self._recent = samples[len(samples) if seen.closes else kept :]
+        self._judged = max(until, self._judged)
         return [
             event
             for own, other, margin, seconds, kind in sorted(found)

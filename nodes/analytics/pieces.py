@@ -13,9 +13,8 @@ EXAMPLES = 8  # whole paths that are kept of each movement
 NEAR = 1.5  # box sides, within which a path is like another
 ALIGNED = math.cos(math.radians(30))
 MAJORITY = 0.6
-SWERVE = math.radians(
-    45
-)  # that a moving vehicle may seem to turn at a break, and really turn in each second of it
+# What a moving vehicle may seem to turn at a break, and really turn in each second of it.
+SWERVE = math.radians(45)
 BRIEFEST = 0.5  # seconds; a shorter track says too little to infer from
 STEADY = 0.8  # seconds over which the velocity at an end of a path is taken
 SHARPEST = math.radians(110)  # over any break
@@ -61,10 +60,8 @@ def reaching(piece: Piece, came_in: bool, line: np.ndarray) -> tuple[float, floa
     beyond = point[X:SIDE] + velocity * LONGEST_BREAK
     sign, share = meeting(line, point[X], point[Y], beyond[0], beyond[1])
     if sign:
-        seconds, along = (
-            share * LONGEST_BREAK,
-            nearest(line, *(point[X:SIDE] + share * velocity * LONGEST_BREAK))[1],
-        )
+        seconds = share * LONGEST_BREAK
+        along = nearest(line, *(point[X:SIDE] + share * velocity * LONGEST_BREAK))[1]
     else:
         distance, along = nearest(line, point[X], point[Y])
         seconds = min(distance / max(float(np.linalg.norm(velocity)), 1e-6), LONGEST_BREAK / 2)
@@ -94,7 +91,7 @@ class Precedents:
 
     def add(self, movement: tuple[str, str], path: np.ndarray) -> None:
         self._counts[movement] += 1
-        self._paths.setdefault(movement, collections.deque(maxlen=EXAMPLES)).append(path)
+        self._paths.setdefault(movement, collections.deque(maxlen=EXAMPLES)).append(path[:, X:SIDE].copy())
 
     def likeliest(self, piece: Piece, came_in: bool) -> str | None:
         """The leg that the track was about to reach where it was lost, or had just left where it was found.
@@ -127,12 +124,12 @@ class Precedents:
 
 @kernel
 def _likeness(path: np.ndarray, point: np.ndarray, velocity: np.ndarray) -> float:
-    """1 for a path through `point` along `velocity`, and 0 for one that is far from it or goes another way."""
+    """1 for a path of x and y through `point` along `velocity`; 0 for one that is far off or goes another way."""
     best, side, speed = 0.0, max(point[SIDE], 1.0), math.hypot(velocity[0], velocity[1])
     for row in range(len(path) - 1):
-        dx, dy = path[row + 1, X] - path[row, X], path[row + 1, Y] - path[row, Y]
+        dx, dy = path[row + 1, 0] - path[row, 0], path[row + 1, 1] - path[row, 1]
         aligned = dx * velocity[0] + dy * velocity[1] >= ALIGNED * speed * math.hypot(dx, dy)
         if (dx or dy) and (aligned or speed < side / 2):
-            apart = nearest(path[row : row + 2, X:SIDE], point[X], point[Y])[0] / side
+            apart = nearest(path[row : row + 2], point[X], point[Y])[0] / side
             best = max(best, math.exp(-2 * apart**2) * (apart < NEAR))
     return best

@@ -44,28 +44,27 @@ class Placer:
                 ]
                 self._to_middles = np.linalg.inv(np.reshape(raised, (-1, 3, 3)))
                 self._reaches = FURTHEST * sizes[:, LENGTH] * (sizes[:, HEIGHT] > 0) * self._up.any()
-            seen.shared["steps"] = _steps(
-                seen.rows, self._bottom, self.to_ground, self.to_pixels, self._to_middles, self._reaches
-            )
+            seen.shared["steps"] = steps = np.zeros((len(seen.rows), COLUMNS))
+            view = self.to_ground, self.to_pixels, self._to_middles
+            _place(seen.rows, steps, self._bottom, *view, self._reaches)
         return seen.shared["steps"]
 
 
 @kernel
-def _steps(
+def _place(
     rows: np.ndarray,
+    steps: np.ndarray,
     bottom: bool,
     to_ground: np.ndarray,
     to_pixels: np.ndarray,
     to_middles: np.ndarray,
     reaches: np.ndarray,
-) -> np.ndarray:
-    steps = np.zeros((len(rows), COLUMNS))
+) -> None:
+    """Fill in a step for each row."""
     for row in range(len(rows)):
         label = rows[row, sightings.CLASS]
-        steps[row, TOLD], steps[row, SEEN] = (
-            rows[row, sightings.TOLD] / 1000,
-            rows[row, sightings.SEEN] / 1000,
-        )
+        steps[row, TOLD] = rows[row, sightings.TOLD] / 1000
+        steps[row, SEEN] = rows[row, sightings.SEEN] / 1000
         steps[row, TRACK], steps[row, CLASS] = rows[row, sightings.TRACK], label
         if label == sightings.ENDED:
             continue
@@ -84,4 +83,3 @@ def _steps(
                 px, py = projected(to_pixels, x, y)
         steps[row, X], steps[row, Y], steps[row, MIDDLE], steps[row, MIDDLE + 1] = px, py, x, y
         steps[row, SIDE] = min(right - left, low - top)
-    return steps

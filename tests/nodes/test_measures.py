@@ -255,13 +255,11 @@ def busy():
     return [*map(sighter.of, crossroads.packets(users, 70, jitter=0.5)), sighter.closing()]
 
 
-@settings(max_examples=4)
-@given(cuts=st.sets(st.integers(1, 699), max_size=20))
 @pytest.mark.parametrize(
     "make",
     [Count, Movements, Speed, Occupancy, Queue, WrongWay, NearMiss, lambda: Stopped(seconds=5, zones="near")],
 )
-def test_events_are_the_same_however_the_rows_are_divided(busy, make, cuts):
+def test_events_are_the_same_however_the_rows_are_divided(busy, make):
     keys = APPROACH | {"zones": BAY["zones"] | {"near": APPROACH["queues"]["north"]}}
     keys["lines"] = crossroads.camera()["lines"] | ONE_WAY["lines"]
 
@@ -272,4 +270,11 @@ def test_events_are_the_same_however_the_rows_are_divided(busy, make, cuts):
             found += stage.measure(Sightings(rows, last.names, last.since, last.until, last.closes))
         return sorted(map(str, found))
 
-    assert events(sorted(cuts)) == events(range(1, len(busy))) != []
+    frame_by_frame = events(range(1, len(busy)))
+
+    @settings(max_examples=4)
+    @given(st.sets(st.integers(1, 699), max_size=20))
+    def agrees(cuts):
+        assert events(sorted(cuts)) == frame_by_frame != []
+
+    agrees()

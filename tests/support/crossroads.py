@@ -21,14 +21,19 @@ NAMES = tuple(BODIES)
 EYE = np.array([-14.0, -42, 24])
 CORNERS = [(-10, -10), (10, -10), (10, 10), (-10, 10)]
 LEGS = "south", "east", "north", "west"
+_AHEAD = -EYE / np.linalg.norm(EYE)
+_RIGHT = np.cross(_AHEAD, (0, 0, 1)) / np.hypot(*_AHEAD[:2])
+_AXES = np.array([_RIGHT, np.cross(_AHEAD, _RIGHT), _AHEAD]).T
+_SOLID = np.array([(i, j, z) for i in (-0.5, 0.5) for j in (-0.5, 0.5) for z in (0, 1)])
+
+
+def _seen(points):
+    seen = (points - EYE) @ _AXES
+    return seen[:, :2] / seen[:, 2:] * 900 + np.divide(SIZE, 2)
 
 
 def pixels(points):
-    points = np.array([(*point, 0)[:3] for point in points], float) - EYE
-    ahead = -EYE / np.linalg.norm(EYE)
-    right = np.cross(ahead, (0, 0, 1)) / np.hypot(*ahead[:2])
-    seen = points @ np.array([right, np.cross(ahead, right), ahead]).T
-    return (seen[:, :2] / seen[:, 2:] * 900 + np.divide(SIZE, 2)).tolist()
+    return _seen(np.array([(*point, 0)[:3] for point in points], float)).tolist()
 
 
 def camera(**keys):
@@ -50,24 +55,16 @@ class User(NamedTuple):
     seen: tuple = (-np.inf, np.inf)
 
     def box(self, seconds):
-        times, *axes = np.array(self.way, float).T
-        if not max(times[0], self.seen[0]) <= seconds <= min(times[-1], self.seen[1]):
+        if not max(self.way[0][0], self.seen[0]) <= seconds <= min(self.way[-1][0], self.seen[1]):
             return None
+        times, *axes = np.array(self.way, float).T
         steps = np.diff(axes, axis=1).T
         moving = np.flatnonzero(steps.any(axis=1))
         leg = times.searchsorted(seconds) - 1
         along = steps[moving[np.abs(moving - leg).argmin()]] if len(moving) else np.array([0.0, 1])
-        along = along / np.linalg.norm(along)
-        middle, (length, width, height) = (
-            np.array([np.interp(seconds, times, a) for a in axes]),
-            BODIES[self.label],
-        )
-        feet = [
-            middle + (i * length * along + j * width * along[::-1] * (1, -1)) / 2
-            for i in (-1, 1)
-            for j in (-1, 1)
-        ]
-        corners = np.array(pixels([(*foot, z) for foot in feet for z in (0, height)]))
+        x, y = along / np.linalg.norm(along)
+        middle = [*(np.interp(seconds, times, axis) for axis in axes), 0]
+        corners = _seen(middle + _SOLID * BODIES[self.label] @ [[x, y, 0], [y, -x, 0], [0, 0, 1]])
         box = np.clip([corners.min(axis=0), corners.max(axis=0)], 0, SIZE)
         return box.ravel() if (box[1] > box[0]).all() else None
 
