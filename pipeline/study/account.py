@@ -4,6 +4,7 @@ import itertools
 
 import numpy as np
 
+from pipeline.clock import FROM_METADATA
 from pipeline.config.camera import Camera
 from pipeline.config.config import DETECTORS
 from pipeline.packet import Event
@@ -100,13 +101,14 @@ def cautions(survey: Survey) -> list[str]:
     notes, setup = list(survey.notes), survey.latest.setup
     if not survey.zone:
         notes.append(f"Times are from the start of the recording, because {setup.clock}.")
-    elif any("metadata" in analysis.setup.clock for analysis in survey.analyses):
+    elif any(analysis.setup.clock == FROM_METADATA for analysis in survey.analyses):
         notes.append("Clock times are from the file's metadata, which recorders often get wrong. Check them.")
     for analysis in survey.analyses:
-        if analysis.recording and (analysis.problem or not analysis.whole):
-            notes.append(
-                f"{analysis.setup.file} is not analysed whole: {analysis.problem or 'its run has not ended'}."
-            )
+        if analysis.recording and analysis.whole and analysis.problem:  # a batch names the file
+            notes.append(f"Some video could not be analysed. {analysis.problem}.")
+        elif analysis.recording and not analysis.whole:
+            problem = analysis.problem or "its run has not ended"
+            notes.append(f"{analysis.setup.file} is not analysed whole: {problem}.")
     for event in survey.events("clock"):
         notes.append(
             f"The computer's clock was reset by {event.get('by')} s at {survey.label(event['time'])}. "

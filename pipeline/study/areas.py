@@ -23,17 +23,10 @@ def queues_of(survey: Survey) -> Areas:
         times, duration, vehicles, metres, mean = rows.T
         watched = survey.watched(survey.measuring("queue", name))
         observed = watched.observed
-        found.most[name], waiting = (
-            intervals.most(times, vehicles).astype(int),
-            intervals.total(times, duration * mean),
-        )
-        _add(
-            found,
-            survey,
-            name,
-            watched,
-            [found.most[name], intervals.most(times, metres), _share(waiting, observed)],
-        )
+        found.most[name] = intervals.most(times, vehicles).astype(int)
+        waiting = intervals.total(times, duration * mean)
+        columns = [found.most[name], intervals.most(times, metres), _share(waiting, observed)]
+        _add(found, survey, name, watched, columns)
         whole = (
             int(vehicles.max(initial=0)),
             float(metres.max(initial=0)),

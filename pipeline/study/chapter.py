@@ -2,7 +2,6 @@
 
 from pipeline.study import account, flows
 from pipeline.study.areas import queues_of, zones_of
-from pipeline.study.manual import Counted
 from pipeline.study.peaks import find_peaks, peak_table
 from pipeline.study.speeds import speeds_of
 from pipeline.study.survey import Survey
@@ -13,7 +12,7 @@ class Chapter:
     def __init__(self, survey: Survey) -> None:
         self.survey = survey
         self.flows = {kind: flows.flows_of(survey, kind) for kind in flows.KEYS}
-        self.counted = Counted(survey, self.flows["crossing"], self.flows["movement"])
+        self.counted = flows.Counted(survey, self.flows["crossing"], self.flows["movement"])
         self.groups = flows.groups_in(
             (flow for kind in self.flows.values() for flow in kind.values()), survey
         )

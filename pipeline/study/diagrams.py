@@ -1,11 +1,12 @@
 """The geometry of the page's drawings. The template turns it into SVG."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from pipeline.config.camera import Camera
 from pipeline.study.flows import Key
+from pipeline.study.peaks import FULL
 from pipeline.turns import bearings
 
 WIDTH, HEIGHT = 600, 90  # of a chart's plot
@@ -13,28 +14,48 @@ LANES = {"u-turn": -78, "left": -34, "through": 10, "right": 54}  # across an ap
 
 
 class Bars(NamedTuple):
-    path: str
+    """Each but `top` and `ticks` is an SVG path."""
+
+    whole: str
+    partial: str  # the bars of intervals that were observed only in part
     unobserved: str  # the share of each bar's place that was not observed, hanging from the top
+    flagged: str  # the places of intervals with a blocked or moved view
+    mark: str
     top: int
     ticks: list[tuple[float, str]]
-    flagged: str = ""  # the places of intervals with a blocked or moved view
 
 
 def bars(
-    values: Sequence[float], missing: Sequence[float] = (), ticks: Mapping[float, str] | None = None
+    values: Sequence[float],
+    ticks: Mapping[int, str],
+    *,
+    observed: Sequence[float] = (),
+    flags: Sequence[str] = (),
+    mark: float | None = None,
+    top: float = 1,
 ) -> Bars:
-    """`ticks` are labels by their place in bars from the left."""
-    step, top = WIDTH / max(len(values), 12), max(1, math.ceil(max(values, default=0)))
+    """`ticks` and `mark` are placed in bars from the left. `observed` is a share for each bar."""
+    step, top = WIDTH / max(len(values), 12), math.ceil(max(top, *values))
     width = step * (0.9 if step > 4 else 1)
-    path = "".join(
-        f"M{n * step:.2f} {HEIGHT}v{-v / top * HEIGHT:.1f}h{width:.2f}V{HEIGHT}z"
-        for n, v in enumerate(values)
-        if v
+    partly = {place for place, share in enumerate(observed) if share < FULL}
+
+    def path(shares: Iterable[tuple[int, float]], base: int) -> str:
+        """Each rises from `base` by its share of the plot's height."""
+        return "".join(
+            f"M{n * step:.2f} {base}v{-share * HEIGHT:.1f}h{width:.2f}V{base}z"
+            for n, share in shares
+            if share
+        )
+
+    return Bars(
+        whole=path(((n, value / top) for n, value in enumerate(values) if n not in partly), HEIGHT),
+        partial=path(((n, values[n] / top) for n in sorted(partly)), HEIGHT),
+        unobserved=path(((n, share - 1) for n, share in enumerate(observed) if share < 0.995), 0),
+        flagged=path(((n, 0.08) for n, flag in enumerate(flags) if flag), -3),
+        mark="" if mark is None else f"M{mark * step:.1f} 0h2V{HEIGHT}h-2z",
+        top=top,
+        ticks=[(round(place * step, 1), text) for place, text in ticks.items()],
     )
-    lost = "".join(
-        f"M{n * step:.2f} 0v{m * HEIGHT:.1f}h{width:.2f}V0z" for n, m in enumerate(missing) if m > 0.005
-    )
-    return Bars(path, lost, top, [(round(place * step, 1), text) for place, text in (ticks or {}).items()])
 
 
 class Arrow(NamedTuple):

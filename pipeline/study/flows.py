@@ -3,7 +3,7 @@
 import collections
 import itertools
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -33,6 +33,7 @@ class Flow:
         self.quarters_clear = survey.quarters.observed(survey.spans(among, "clear"))
         self.by_class: dict[str, np.ndarray] = collections.defaultdict(lambda: np.zeros(count, int))
         self.inferred = np.zeros(count, int)
+        self.on_foot = False  # only pedestrians were counted at its line, either way
         self._quarters = np.zeros((2, len(survey.quarters)), int)  # vehicles, and pedestrians
 
     def add(self, label: str, times: np.ndarray, inferred: bool) -> None:
@@ -53,18 +54,24 @@ class Flow:
 
     @property
     def volume(self) -> np.ndarray:
-        """Its vehicles; or where it has none, its pedestrians."""
-        return self.vehicles if self._quarters[0].any() else self.of(self.by_class)
+        """Its vehicles; or at a line that only pedestrians cross, those."""
+        return self.of(self.by_class) if self.on_foot else self.vehicles
 
     @property
     def quarters(self) -> np.ndarray:
         """As `volume`, by quarter of an hour."""
-        return self._quarters[0 if self._quarters[0].any() else 1]
+        return self._quarters[int(self.on_foot)]
 
     @property
     def pcu(self) -> np.ndarray:
         units = (counts * self._survey.options.group_of(label)[1] for label, counts in self.by_class.items())
         return sum(units, 0.0 * self.inferred)
+
+
+class Counted(NamedTuple):
+    survey: Survey
+    crossings: dict[Key, Flow]
+    movements: dict[Key, Flow]
 
 
 def _keys(analysis: Analysis, kind: str) -> list[Key]:
@@ -90,6 +97,10 @@ def flows_of(survey: Survey, kind: str) -> dict[Key, Flow]:
         if key not in flows:
             flows[key] = Flow(survey, among.get(key) or survey.measuring(kind, str(key[0] or key[1])))
         flows[key].add(labels["class"], rows[:, 0], bool(labels.get("inferred")))
+    walked = {key[0] for key, flow in flows.items() if flow.by_class}
+    driven = {key[0] for key, flow in flows.items() if flow.vehicles.any()}
+    for key, flow in flows.items():
+        flow.on_foot = key[0] in walked - driven
     return flows
 
 

@@ -3,6 +3,7 @@
 import base64
 import collections
 import datetime
+import functools
 import importlib.resources
 import re
 from collections.abc import Sequence
@@ -13,6 +14,7 @@ import jinja2
 import numpy as np
 
 from pipeline.config.outlines import arrow
+from pipeline.config.report import DAY
 from pipeline.study import clips, diagrams, flows, peaks, pictures, speeds
 from pipeline.study.chapter import Chapter
 from pipeline.study.survey import Watched
@@ -24,15 +26,17 @@ MOST_AUDITS, AUDITS_A_LINE = 64, 3
 COLOURS = ["#00e5ff", "#ff9100", "#76ff03", "#ff4fd8", "#b388ff", "#ff5252", "#ffffff"]
 
 
-def render(chapters: Sequence[Chapter], notes: Sequence[str], folder: Path) -> str:
+@functools.cache
+def _template() -> jinja2.Template:
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     environment.filters |= {"base64": lambda data: base64.b64encode(data).decode(), "cell": _cell}
-    template = environment.from_string(
-        (importlib.resources.files(__package__) / "page.html").read_text("utf-8")
-    )
+    return environment.from_string((importlib.resources.files(__package__) / "page.html").read_text("utf-8"))
+
+
+def render(chapters: Sequence[Chapter], notes: Sequence[str], folder: Path) -> str:
     lines = sum(len(chapter.survey.places("crossing")) for chapter in chapters[:MOST_CHAPTERS])
     audits = int(np.clip(MOST_AUDITS // max(lines, 1), 1, AUDITS_A_LINE))
-    return template.render(
+    return _template().render(
         views=[View(chapter, audits, folder) for chapter in chapters[:MOST_CHAPTERS]],
         overview=Table("", ["camera", "from", "observed seconds", "crossings"], [_line(c) for c in chapters]),
         notes=notes,
@@ -73,7 +77,7 @@ class View:
         labels = sorted({label for label, _ in self.paths})
         self.colours = {label: COLOURS[place % len(COLOURS)] for place, label in enumerate(labels)}
 
-    def chart(self, values: np.ndarray, watched: Watched) -> diagrams.Bars:
+    def chart(self, values: np.ndarray, watched: Watched, top: float = 1) -> diagrams.Bars:
         intervals, labels = self.survey.intervals, self.survey.labels
         one_day = labels[0][:10] == labels[-1][:10]
         part = (
@@ -81,20 +85,15 @@ class View:
             if not self.survey.zone
             else slice(11 if one_day else 5, 19 if intervals.seconds % 60 else 16)
         )
-        ticks = {float(at): labels[at][part] for at in range(0, len(labels), max(2, -(-len(labels) // 5)))}
-        lengths = intervals.ends - intervals.starts
-        bars = diagrams.bars(values.tolist(), (1 - watched.observed / lengths).tolist(), ticks)
-        flagged = diagrams.bars([0] * len(values), [0.08 * bool(flag) for flag in watched.flags()], {})
-        return bars._replace(flagged=flagged.unobserved)
+        ticks = {at: labels[at][part] for at in range(0, len(labels), max(2, -(-len(labels) // 5)))}
+        observed = (watched.observed / (intervals.ends - intervals.starts)).tolist()
+        return diagrams.bars(values.tolist(), ticks, observed=observed, flags=watched.flags(), top=top)
 
     def histogram(self, distribution: speeds.Distribution) -> diagrams.Bars:
         count = max(len(other.counts) for other in self.chapter.speeds.distributions)
-        ticks = {float(at): str(at * speeds.BIN) for at in range(0, count + 1, 1 + count // 12)}
-        found = diagrams.bars(
-            np.pad(distribution.counts, (0, count - len(distribution.counts))).tolist(), (), ticks
-        )
-        marked = diagrams.bars([0] * count, (), {distribution.p85 / speeds.BIN: ""})
-        return found._replace(unobserved=f"M{marked.ticks[0][0]} 0h2V{diagrams.HEIGHT}h-2z")
+        ticks = {at: str(at * speeds.BIN) for at in range(0, count + 1, 1 + count // 12)}
+        counts = np.pad(distribution.counts, (0, count - len(distribution.counts))).tolist()
+        return diagrams.bars(counts, ticks, mark=distribution.p85 / speeds.BIN)
 
     def class_mix(self, kind: str) -> Table:
         found = self.chapter.flows[kind]
@@ -105,6 +104,8 @@ class View:
         shares = [f"{count / max(sums[total], 1):.1%}" for count in sums[:total]]
         blank = [""] * (keys - 1)
         table.rows.extend([["sum", *blank, *sums], ["share", *blank, *shares, *[""] * (len(sums) - total)]])
+        if table.columns[-1] == "inferred" and not sums[-1]:
+            return Table(table.name, table.columns[:-1], [row[:-1] for row in table.rows])
         return table
 
     def by_interval(self, kind: str) -> list[Table]:
@@ -114,13 +115,18 @@ class View:
             days, rows = np.unique([label[:10] for label in labels], return_inverse=True)
             labels = days.tolist()
         columns = {
-            " ".join(flows.shown(key if kind != "movement" else (key[0], key[2]))) + " " * place: blanked(
+            ", ".join(flows.shown(key if kind != "movement" else (key[0], key[2]))) + " " * place: blanked(
                 np.bincount(rows, flow.volume), np.bincount(rows, flow.watched.clear)
             )
             for place, (key, flow) in enumerate(self.chapter.flows[kind].items())
         }
         watched = Watched(*(np.bincount(rows, seconds) for seconds in self.chapter.watched))
-        first = {"start": labels, "observed seconds": watched.observed.round().tolist()}
+        # By day, that is a share of the whole day, though the survey may begin or end within it.
+        intervals = self.survey.intervals
+        lengths = intervals.ends - intervals.starts if labels is self.survey.labels else DAY
+        shares = np.minimum(watched.observed / lengths, 1).tolist()
+        first: dict[str, list[Any]] = {"start": labels, "observed seconds": watched.observed.round().tolist()}
+        first |= {"observed %": [round(100 * share) for share in shares]} if min(shares) < peaks.FULL else {}
         first |= {"view": watched.flags()} if self.chapter.view_faults.rows else {}
         names = list(columns)
         return [

@@ -12,11 +12,7 @@ from pipeline.study.survey import Survey
 from pipeline.study.table import Table
 
 FULL = 0.98  # the share of an interval that must be clearly observed for it to stand for all of it
-PERIODS = {
-    "morning": 0,
-    "midday": 11,
-    "evening": 15,
-}  # the hour from which a peak that begins belongs to each
+PERIODS = {"morning": 0, "midday": 11, "evening": 15}  # by the hour from which a peak begins
 JUNCTION = "whole junction"
 
 

@@ -65,9 +65,7 @@ def audits(survey: Survey, line: str, chosen: list[Window]) -> Iterator[Audit]:
         ]
         first, last = strips[0][0], strips[-1][1]
         rate, width = len(parts[0]) / (strips[0][1] - first), parts[0].shape[1]
-        picture = np.zeros(
-            (round((last - first) * rate), width, 3), np.uint8
-        )  # black where nothing was observed
+        picture = np.zeros((round((last - first) * rate), width, 3), np.uint8)  # black where unobserved
         for (began, _, _), part in zip(strips, parts, strict=True):
             top = round((began - first) * rate)
             picture[top : top + len(part)] = part[: len(picture) - top]

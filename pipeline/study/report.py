@@ -34,13 +34,18 @@ def report(
     config: ConfigSource | None = None,
     audit: bool = False,
 ) -> list[Path]:
-    """Of the results in `folder`, which a run may still be adding to. Returns what it wrote, the page first."""
+    """Of the results in `folder`, which a run may still be adding to. A config stands for its output folder.
+
+    Returns what it wrote, the page first.
+    """
     folder = Path(folder).expanduser()
+    if folder.suffix.lower() in (".yaml", ".yml", ".json") and not folder.is_dir():
+        folder, config = load(folder).out, config or folder
     with database.opened(folder) as opened:
         opened.execute("BEGIN")
         analyses = current_analyses(opened)
         if not any(len(analysis.observed) for analysis in analyses):
-            raise PipelineError(f"{folder / database.FILE} holds no results yet")
+            raise PipelineError(f"{folder / database.FILE} holds no results yet: let its run or batch go on")
         given = analyses[-1].run.config["report"] if config is None else load(config).report.model_dump()
         options = validate(ReportOptions, given | ({} if interval is None else {"interval": interval}), ())
         chapters = [Chapter(survey) for survey in surveys(analyses, options)]
@@ -90,9 +95,8 @@ def _write_tables(folder: Path, chapters: Sequence[Chapter], volumes: str | None
         return folder / f"report-{table.name.replace(' ', '-')}.csv"
 
     # An earlier report's table must not pass for this one's.
-    for stale in {path_of(table) for _, table in parts} - set(map(path_of, tables)) | {
-        folder / "report-utdf.csv"
-    }:
+    every = {folder / "report-utdf.csv", *(path_of(table) for _, table in parts)}
+    for stale in every - set(map(path_of, tables)):
         stale.unlink(missing_ok=True)
     for table in tables:
         with cache.writing(path_of(table)) as draft:
@@ -105,6 +109,9 @@ def _write_tables(folder: Path, chapters: Sequence[Chapter], volumes: str | None
 
 def _write_audits(folder: Path, chapters: Sequence[Chapter]) -> Path:
     folder.mkdir(exist_ok=True)
+    for stale in folder.glob("*.jpg"):  # its dots may be of another count
+        if re.fullmatch(r".+\.\d+\..+\.[\d_+-]{5,}", stale.stem):
+            stale.unlink()
     for survey in (chapter.survey for chapter in chapters):
         for number, line in enumerate(survey.places("crossing"), 1):
             for audit in pictures.audits(survey, line, pictures.windows(survey, line)):

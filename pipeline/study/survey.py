@@ -14,9 +14,8 @@ from pipeline.store.reading import Analysis
 from pipeline.study import intervals
 from pipeline.study.intervals import QUARTER, Intervals
 
-ROUNDING = (
-    2.0  # seconds by which consecutive recordings may seem to overlap, as their names hold whole seconds
-)
+# Seconds by which consecutive recordings may seem to overlap, as their names hold whole seconds.
+ROUNDING = 2.0
 VIEWS = ("clear", "blocked", "moved")
 
 

@@ -12,9 +12,9 @@ class Table(NamedTuple):
     rows: list[Sequence[Any]]  # None is a cell with no value, which is not zero
 
 
-def blanked(values: np.ndarray, observed: np.ndarray, digits: int | None = None) -> list[Any]:
+def blanked(values: np.ndarray, observed: np.ndarray) -> list[Any]:
     """A column with None for the intervals in which nothing was counted, and nothing `observed`."""
-    column = (values if digits is None else values.round(digits)).astype(object)
+    column = values.astype(object)
     column[(observed == 0) & (values == 0)] = None
     return column.tolist()
 

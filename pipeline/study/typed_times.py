@@ -16,6 +16,14 @@ _TYPED = re.compile(
     re.I,
 )
 _RANGE = re.compile(r"(.*:\d\d(?: ?[ap]m)?)( ?[-\u2013] ?| to )(\d+:\d\d(?::\d\d)?(?: ?[ap]m)?)", re.I)
+_BARE = re.compile(r"(\d\d?)[h.]?(\d\d)")
+
+
+def with_colons(typed: str) -> str:
+    """A time of day as count sheets have it, such as 0700, 7.00 or 07h00, or a range of two."""
+    if re.fullmatch(rf"{_BARE.pattern}(( ?[-\u2013] ?| to ){_BARE.pattern})?", typed):
+        return _BARE.sub(r"\1:\2", typed)
+    return typed
 
 
 def ends_of(typed: str, zone: ZoneInfo | None) -> tuple[str, str]:

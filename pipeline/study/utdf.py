@@ -5,7 +5,7 @@ from datetime import datetime
 
 import numpy as np
 
-from pipeline.study.manual import Counted
+from pipeline.study.flows import Counted
 from pipeline.study.peaks import FULL
 
 # By the bearing of the leg that is come from: those from the south are northbound.

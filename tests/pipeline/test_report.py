@@ -36,6 +36,24 @@ def test_each_period_has_its_peak_hour_and_factor():
     ]
 
 
+def test_pedestrians_are_never_added_to_the_vehicles_of_a_one_way_street():
+    walking = quarters([7] * 4, direction="backward", label="person")
+    keys = ROAD | {"lines": dict.fromkeys(("gate", "zebra"), ROAD["lines"]["gate"])}
+    store(
+        quarters([100] * 4) + walking + quarters([3] * 4, line="zebra", label="person"),
+        [(0, 3600)],
+        keys=keys,
+    )
+    Path("manual.csv").write_text("start,line,count\n7:00,gate,100\n7:00,zebra,3")
+    page = pipeline.report(".", manual="manual.csv")[0].read_text()
+    assert column(table("peak-hours", direction="both ways"), "volume") == ["400", "12"]
+    assert column(table("manual-comparison"), "counted") == ["100", "3"]
+    assert re.findall(r"<figcaption>(\w+), forward: (\w+)", page) == [
+        ("gate", "vehicles"),
+        ("zebra", "pedestrians"),
+    ]
+
+
 def test_speeds_of_30_and_60_have_a_time_mean_of_45_and_a_space_mean_of_40():
     speeds = {"forward": [30, 60], "backward": range(101)}
     store(
@@ -55,7 +73,16 @@ def test_speeds_of_30_and_60_have_a_time_mean_of_45_and_a_space_mean_of_40():
 def test_an_outage_is_not_zero_traffic_and_intervals_follow_the_clock():
     outage = {"type": "gap", "seconds": 600, "until": 2000, "cause": "no video"}
     store([*crossings(6, 0, 600), outage], [(0, 600), (2000, 6000)], "2027-01-04 07:10")
-    pipeline.report(".")
+    page = pipeline.report(".")[0].read_text()
+    assert (
+        re.search('class="partial" d="(.*?)"', page)[1].count("M") == 2
+    )  # else the bars would hide the grey
+    assert re.findall(r':00</td><td class="n">\d+</td><td class="n">(\d+)', page)[:4] == [
+        "33",
+        "33",
+        "11",
+        "100",
+    ]
     rows = table("volumes", direction="forward")
     assert [row["start"][11:16] for row in rows[:4]] == ["07:00", "07:15", "07:30", "07:45"]
     assert column(rows[:4], "observed seconds", "total") == [
@@ -263,7 +290,11 @@ def test_users_names_stay_text_on_the_page_and_in_the_spreadsheets():
 
 def test_the_audit_picture_has_one_dot_on_each_vehicles_shape(clip, model):
     pipeline.run(road.config(clip, model, "store"), out=".")
+    Path("audit").mkdir()
+    for name in ("road.2.since_removed.2027-01-04_070000+0000.jpg", "my photo.jpg"):
+        Path("audit", name).touch()
     assert pipeline.report(".", audit=True)[0].read_text().count("data:image/jpeg") == 2
+    Path("audit/my photo.jpg").unlink()
     (path,) = Path("audit").iterdir()
     blue, green, red = cv2.split(cv2.imread(str(path)).astype(np.int16))
     assert red.shape == (road.SECONDS * 25, 400)

@@ -35,6 +35,25 @@ def test_a_time_may_be_a_range_and_a_class_a_vehicle_type():
     assert compared(text) == [("gate", "07:30", "5"), ("gate", "07:15", "2")]
 
 
+def test_a_time_needs_no_colon():
+    text = "start,end,line,count\n0700-0730,,gate,1\n715,07h30,#1,1\n7.00,,#1,1"
+    assert [end for _, end, _ in compared(text)] == ["07:30", "07:30", "07:15"]
+
+
+def test_a_sheet_may_have_a_column_for_each_class():
+    text = (
+        "Time;07:00\nTime;Line;Car;BUS;Total;Weather\n7:00-7:30;gate;4;2;6;rain\n# none after\nTotal;;4;2;6;"
+    )
+    assert [counted for _, _, counted in compared(text)] == ["5", "2", "7"]
+    for text, message in [
+        ("start,line,car,LGV\n7:00,gate,1,2", ":2: there is no class 'lgv'"),
+        ("start,line\n7:00,gate", "needs a row of headings"),
+    ]:
+        Path("manual.csv").write_text(text)
+        with pytest.raises(pipeline.ConfigError, match=message):
+            pipeline.report(".", manual="manual.csv")
+
+
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
