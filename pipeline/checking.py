@@ -38,7 +38,8 @@ def check(
 ) -> Checked:
     import cv2
 
-    from pipeline.drawing import draw_geometry
+    from pipeline.canvas import Canvas
+    from pipeline.drawing import draw_camera
 
     shown, files = through_first_videos(load(config, source, model, out, settings))
     graph = Graph(shown)
@@ -56,7 +57,7 @@ def check(
         with graph.config.locating():
             picture = _covered(graph, prepared, name, picture)
             context = graph.source(name).contexts[name].on(picture.size)
-            scene = draw_geometry(picture.bgr(), context.camera, region=context.region)
+            draw_camera(Canvas(scene := picture.bgr()), context.camera, None, context.region)
         checked.pictures[name] = path = graph.config.out / f"{name}.lines.jpg"
         try:
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -9,22 +9,25 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 
-# Year first, as in 2027-01-02_08-00-00 or 20270102080000, and perhaps Z for UTC. Other orders are ambiguous.
+# Year first, as in 2027-01-02_08-00-00 or 20270102080000, and perhaps Z for UTC, or PM.
+# Other orders are ambiguous.
 _IN_NAME = re.compile(
-    r"(?<!\d)(20\d\d)[-_.]?(\d\d)[-_.]?(\d\d)[-_ T]?(\d\d)[-_.:h]?(\d\d)[-_.:m]?(\d\d)(?!\d)(Z(?![A-Za-z]))?"
+    r"(?<!\d)(20\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?:[-_ T]{0,3}| at )"
+    r"((?<= )\d(?=[.:])|\d\d)[-_.:h]?(\d\d)[-_.:m]?(\d\d)(?!\d)"
+    r"(Z(?![A-Za-z]))?(?:[-_\s]?(?i:([ap])m)(?![A-Za-z]))?"
 )
 _TYPED = re.compile(
     r"(\d{4})[-/](\d\d?)[-/](\d\d?)[ Tt]+(\d\d?):(\d\d)(?::(\d\d)(\.\d+)?)? ?(Z|[+-]\d\d:?\d\d)?"
 )
 TAGS = ("com.apple.quicktime.creationdate", "creation_time")
+FROM_KEY, FROM_NAME, FROM_METADATA = "the camera's 'start'", "its name", "its metadata"
 EARLIEST_YEAR = 2002  # recorders that were never set write 1904, 1970, 2000 or 2001
 
 
 class Start(msgspec.Struct, frozen=True):
     utc: float | None = None  # Unix time
-    basis: str = (
-        "it has no 'start', and neither its name nor its metadata holds a time"  # or why it is unknown
-    )
+    # Where that is from, or why it is unknown.
+    basis: str = "it has no 'start', and neither its name nor its metadata holds a time"
 
     def described(self, local: ZoneInfo) -> str:
         if self.utc is None:
@@ -40,12 +43,21 @@ def zone(named: ZoneInfo | str | None) -> ZoneInfo:
     return ZoneInfo(str(named or tzlocal.get_localzone_name() or "UTC"))
 
 
+def is_moment(start: str | None) -> bool:
+    """Whether a camera's `start` is a date and time, rather than a pattern or nothing."""
+    return start is not None and "%" not in start
+
+
 def checked(start: str) -> str:
     """A camera's `start`: a date and time, or a pattern that gives both."""
-    if "%" not in start:
+    if is_moment(start):
         parse(start)
     elif not all(re.search(codes, start) for codes in ("%[Yy]", "%[dj]", "%[mbBj]", "%[HI]")):
         raise ValueError("a pattern must give the year, month, day and hour, as %Y-%m-%d_%H-%M-%S does")
+    elif "%I" in start and "%p" not in start:
+        raise ValueError("%I is an hour from 1 to 12, so it needs %p for am or pm; %H is from 0 to 23")
+    elif "%p" in start and "%I" not in start:
+        raise ValueError("%p, for am or pm, needs the hour as %I")
     return start
 
 
@@ -74,23 +86,25 @@ def find_start(
             raise ValueError("the source has no time stamps, so its 'fps' is needed too")
         return Start(None, "its frame rate is a guess")
     if given and "%" in given:
-        return Start(_only(_by_pattern(given, file_name), local), "its name")
+        return Start(_only(_by_pattern(given, file_name), local), FROM_NAME)
     if given:
-        return Start(_only(parse(given), local), "the camera's 'start'")
+        return Start(_only(parse(given), local), FROM_KEY)
     if match := _IN_NAME.search(file_name):
         try:
             moment = parse("{}-{}-{} {}:{}:{}".format(*match.groups()) + (match[7] or ""))
+            if match[8] and moment.hour <= 12:
+                moment = moment.replace(hour=moment.hour % 12 + 12 * (match[8].lower() == "p"))
         except ValueError:  # a serial number
             pass
         else:
             try:
-                return Start(_only(moment, local), "its name")
+                return Start(_only(moment, local), FROM_NAME)
             except ValueError as error:
                 return Start(None, str(error))
     for key in TAGS:
         with contextlib.suppress(ValueError):
             if (moment := parse(tags.get(key, ""))).year >= EARLIEST_YEAR:
-                return Start(moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp(), "its metadata")
+                return Start(moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp(), FROM_METADATA)
     return Start()
 
 

@@ -15,12 +15,6 @@ PADDING = 4  # pixels round a label's text
 Totals = Mapping[tuple[str, str], int]  # counts by line and direction
 
 
-def draw_geometry(scene: np.ndarray, camera: Camera, region: Region | None = None) -> np.ndarray:
-    """On a BGR picture."""
-    draw_camera(Canvas(scene), camera, None, region)
-    return scene
-
-
 def draw_camera(canvas: Canvas, camera: Camera, totals: Totals | None, region: Region | None) -> None:
     """What is outside the detector's `region` is dimmed."""
     if region:

@@ -11,6 +11,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from models.errors import suggest
+from pipeline.batches.halves import with_store
+from pipeline.clock import Start
 from pipeline.config.camera import Camera
 from pipeline.config.config import load
 from pipeline.context import Facts, Feed, Provenance
@@ -22,6 +24,7 @@ from pipeline.regions import cramped
 from pipeline.runs import ConfigSource
 from pipeline.store import database, writing
 from pipeline.store.reading import Analysis, current_analyses
+from pipeline.store.retiming import new_starts
 from pipeline.store.setup import described, provenance, store_of
 from pipeline.summary import CameraSummary, Summary, Tallies
 
@@ -29,13 +32,11 @@ QUIET_SECONDS = 3.0  # without a commit, after which a run that never ended is t
 
 
 def recount(
-    config: ConfigSource, folder: str | Path, *, settings: Mapping[str, Any] | None = None
+    config: ConfigSource, folder: str | Path | None = None, *, settings: Mapping[str, Any] | None = None
 ) -> Summary:
     """The new results supersede the stored ones once all are made. Nothing is deleted."""
-    graph, folder = (
-        Graph(load(config, out=folder, settings=settings), negotiate=False),
-        Path(folder).expanduser(),
-    )
+    graph = Graph(with_store(load(config, out=folder, settings=settings)), negotiate=False)
+    folder = graph.config.out if folder is None else Path(folder).expanduser()
     with database.opened(folder) as reading, database.opened(folder, create=True) as output:
         stored = _settled(reading)
         for name in graph.config.cameras.keys() - {analysis.name for analysis in stored}:
@@ -47,7 +48,9 @@ def recount(
         for name in graph.config.cameras:
             own = [analysis for analysis in stored if analysis.name == name]
             present = _of_present_view(own)
-            jobs += [_Recount(graph, analysis, present[-1]) for analysis in present]
+            with graph.config.locating():
+                starts = new_starts(present, graph.source(name).contexts[name])
+            jobs += [_Recount(graph, analysis, present[-1], starts.get(analysis.id)) for analysis in present]
             if len(present) < len(own):
                 notes.append(
                     f"camera '{name}' was moved and its lines redrawn, so its results from before that are kept "
@@ -100,7 +103,7 @@ def _of_present_view(analyses: list[Analysis]) -> list[Analysis]:
 class _Recount:
     """Of one analysis. Making it checks everything."""
 
-    def __init__(self, graph: Graph, analysis: Analysis, latest: Analysis) -> None:
+    def __init__(self, graph: Graph, analysis: Analysis, latest: Analysis, start: Start | None) -> None:
         self.analysis, name, old = analysis, analysis.name, analysis.setup
         assert analysis.camera.size is not None
         with graph.config.locating():
@@ -109,12 +112,12 @@ class _Recount:
             # A live camera's past cannot be run again, so its 'ignore' may have been another.
             _check_ignore(graph.config.cameras[name], analysis if analysis.recording else latest)
             _check_watched(camera, analysis)
-            self._offset, basis = self._clock(graph, camera)
+        self._start = start
         self._setup = replace(
             old,
             camera=described(camera) | {"source": analysis.camera.source},
             timezone=graph.config.timezone.key if graph.config.timezone else old.timezone,
-            clock=basis,
+            clock=start.basis if start else old.clock,
         )
 
     def write(
@@ -130,7 +133,7 @@ class _Recount:
                 ready=False,
             )
             for since, until, offset in analysis.observed.tolist():
-                writer.put("observed", since, until, offset if self._offset is None else self._offset)
+                writer.put("observed", since, until, self._start.utc if self._start else offset)
             for series in analysis.series:
                 if series.type not in analysis.setup.measured:  # gaps, and the events of users' stages
                     writer.add_events(events := list(analysis.events(series)))
@@ -163,23 +166,12 @@ class _Recount:
             measure.start()
         return measure
 
-    def _clock(self, graph: Graph, camera: Camera) -> tuple[float | None, str]:
-        """A recording's new start, if the config's `start` or time zone has changed it; and its basis."""
-        analysis, context = self.analysis, graph.source(camera.name).contexts[camera.name]
-        context = replace(context, timezone=context.timezone or analysis.setup.timezone)
-        changed = (camera.start, context.timezone) != (analysis.camera.start, analysis.setup.timezone)
-        if analysis.recording is not None and changed:
-            start = context.start_of(analysis.setup.file, {}, analysis.setup.guessed_rate)
-            if start.utc is not None:
-                return start.utc, start.basis
-        return None, analysis.setup.clock
-
 
 def _measures(graph: Graph, analysis: Analysis) -> list[Node]:
     """Those whose events the store would get, which must read the very tracks that it does."""
     name = analysis.name
-    if (store := store_of(graph, name)) is None:
-        raise ConfigError(f"camera '{name}' has no 'store' among its stages", ("cameras", name))
+    store = store_of(graph, name)
+    assert store is not None
     if not analysis.setup.tracked:
         raise ConfigError(f"camera '{name}' was stored without a tracker, so it has no trajectories")
     above = store.above(name)

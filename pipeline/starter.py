@@ -8,8 +8,6 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from pipeline.config.config import load
-from pipeline.dashboard.editor import edit, look_at
 from pipeline.errors import ConfigError, SourceError
 from pipeline.secrets import redact
 
@@ -17,9 +15,11 @@ CONFIG, CLIP = "traffic.yaml", "junction.mp4"
 SCHEMA = "pipeline.schema.json"  # copied beside the config, so that the two can move together
 FOR_EDITORS = f"# yaml-language-server: $schema={SCHEMA}\n".encode()
 TEMPLATE = """\
+timezone: {timezone}  # of the camera's clock, and of the report
 cameras:
   camera:
     source: {source}
+{site}\
     size: [{width}, {height}]  # the picture that the points are drawn on
     lines:
       # Move this line to where you want to count. Forward is down the picture, for a line drawn left to right.
@@ -33,7 +33,6 @@ stages:
   - tracker
   - count
   - store
-  - jsonl
 """
 
 
@@ -49,28 +48,49 @@ def write_sample(folder: Path) -> str:
 
 def write_config(source: str, folder: Path, draw: bool = False) -> str:
     """With `draw`, it returns when the user has left the editor."""
-    _refuse_existing([folder / CONFIG])
-    feed, picture = look_at(load({"cameras": {"camera": {"source": source}}, "stages": ["decode"]}), "camera")
+    from pipeline import clock
+    from pipeline.batches.previewing import look_at
+    from pipeline.config.config import load
+
+    _refuse_existing([file := folder / CONFIG])
+    config = load({"cameras": {"camera": {"source": source}}, "stages": ["decode"]})
+    feed, picture, of_many = look_at(config, "camera")
     if picture is None:
         raise SourceError(f"{source} gave no frame")
-    (width, height), numbers = picture.size, itertools.count(1)
+    (width, height), numbers, path = picture.size, itertools.count(1), Path(source).expanduser()
+    site = (
+        path.resolve().name if path.is_dir() else path.stem if "://" not in source and path.is_file() else ""
+    )
     if "://" in source:  # a password is left to the environment
         source = re.sub(
             r"\*\*\*", lambda _: f"${{CAMERA_PASSWORD_{next(numbers)}}}".replace("_1}", "}"), redact(source)
         )
-    elif not feed.live and not Path(source).expanduser().is_absolute():
+    elif not feed.live and not path.is_absolute():
         source = Path(os.path.relpath(source, folder)).as_posix()
-    line = {"left": width // 20, "right": width - width // 20, "y": height * 2 // 3}
-    text = TEMPLATE.format(source=json.dumps(source, ensure_ascii=False), width=width, height=height, **line)
+    text = TEMPLATE.format(
+        timezone=clock.zone(None).key,
+        source=_quoted(source),
+        site=f"    site: {_quoted(site)}  # the report's heading\n" if site else "",
+        **{"width": width, "height": height, "left": width // 20, "right": width - width // 20},
+        y=height * 2 // 3,
+    )
+    text += "" if of_many else "  - dashboard\n" if feed.live else "  - jsonl\n"
     _write_project(folder, text.encode(), {})
     variables = re.findall(r"CAMERA_PASSWORD\w*", source)
     advice = f"Set {' and '.join(variables)} in the environment. " if variables else ""
+    command = f"pipeline batch {file}" if of_many else f"pipeline run {file} --show"
     if not draw:
-        return f"Wrote {folder / CONFIG}. {advice}Move its line with: pipeline edit {folder / CONFIG}"
+        return f"Wrote {file}. {advice}Move its line with: pipeline edit {file}\nThen: {command}"
+    from pipeline.dashboard.editor import edit
+
     for variable in variables:  # the file must load, but its source is not opened again
         os.environ.setdefault(variable, "unset")
-    edit(folder / CONFIG, lambda _: picture)
-    return f"Wrote {folder / CONFIG}. {advice}Next: pipeline run {folder / CONFIG} --show"
+    edit(file, lambda _: picture)
+    return f"Wrote {file}. {advice}Next: {command}"
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
 
 
 def _refuse_existing(paths: Iterable[Path]) -> None:

@@ -22,9 +22,8 @@ def bearings(camera: Camera) -> dict[str, float]:
     ends = {}
     for name, leg in camera.legs.items():
         line = camera.lines[leg.line]
-        ends[name] = np.array([line.points[0], line.points[-1]])[
-            :: -line.sign(leg.inbound)
-        ]  # forward is outward
+        drawn = np.array([line.points[0], line.points[-1]])
+        ends[name] = drawn[:: -line.sign(leg.inbound)]  # so that forward is outward
     if len(ends) == 4:  # perspective bends every angle, but keeps the order
         centre = np.mean([*ends.values()], axis=(0, 1))
         around = sorted(ends, key=lambda name: (_bearing(ends[name].mean(axis=0) - centre) + 45) % 360)

@@ -9,7 +9,9 @@ import numpy as np
 
 from pipeline import clock
 from pipeline.batches.files import File, Status
+from pipeline.batches.recordings import Recording
 from pipeline.graph import Graph
+from pipeline.store import database
 from pipeline.store.reading import each_current
 from pipeline.summary import CameraSummary, Summary, Tallies
 
@@ -38,20 +40,16 @@ def account_for(
     opened: sqlite3.Connection,
 ) -> None:
     """Add a camera. Its totals are read from the store, so they are the same however often the batch was resumed."""
-    zone, read = (
-        clock.zone(graph.config.timezone),
-        [file for file in files if file.status in ("analysed", "damaged")],
-    )
+    zone = clock.zone(graph.config.timezone)
+    read = [file for file in files if file.status in ("analysed", "damaged")]
     camera = summary.cameras[name] = CameraSummary(
         frames=sum(file.frames for file in read), lines=graph.counted_lines(name)
     )
     tallies, seconds = Tallies(), 0.0
     for analysis in each_current(opened, name):
         if analysis.recording in recordings:
-            seconds, camera.size = (
-                seconds + float(np.diff(analysis.observed[:, :2]).sum()),
-                analysis.camera.size,
-            )
+            seconds += float(np.diff(analysis.observed[:, :2]).sum())
+            camera.size = analysis.camera.size
             for series in analysis.series:
                 if series.type == "gap":
                     tallies.enter(analysis.events(series), camera)
@@ -70,11 +68,43 @@ def account_for(
         summary.files.append(
             FileAccount(name, file.name, file.status, file.detail, start, length, file.frames)
         )
-        summary.errors += [f"camera '{name}', {file.name}: {file.detail}"] * (
-            file.status in ("failed", "damaged")
-        )
+        if file.status in ("failed", "damaged"):
+            summary.errors.append(f"camera '{name}', {file.name}: {file.detail}")
     if all(file.status == "skipped" for file in files):
         summary.errors.append(f"camera '{name}' has no video among its {len(files)} file(s)")
     for stage, report in reversed(engines.items()):
         summary.engine, summary.precision, summary.device = map(report.get, ("engine", "precision", "device"))
-        summary.notes += {f"{stage}: {report['note']}"} - {*summary.notes} if report.get("note") else ()
+        if report.get("note") and (note := f"{stage}: {report['note']}") not in summary.notes:
+            summary.notes.append(note)
+
+
+def stored_files(opened: sqlite3.Connection, camera: str) -> dict[str, str]:
+    """The names of the camera's files that a report would hold, by their fingerprints."""
+    query = """SELECT fingerprint, name FROM current_analyses JOIN files ON analysis = coalesce(origin, id)
+        WHERE camera = ? ORDER BY id, since"""
+    return dict(opened.execute(query, [camera]))
+
+
+def notes_on(recordings: list[Recording], before: dict[str, str], after: dict[str, str]) -> list[str]:
+    """`before` and `after` are the camera's `stored_files`, either side of the batch."""
+    files = [file for recording in recordings for file, _ in recording.files]
+    notes = [file.joint for file in files if file.joint]
+    if (alone := sum(file.start is None for file in files)) > 1:
+        notes.append(
+            f"{alone} files have no clock time, so each is analysed by itself; see the camera's 'start'"
+        )
+    present = {file.feed.identity for file in files}
+    if kept := [name for identity, name in after.items() if identity not in present]:
+        notes.append(
+            f"the report will also hold {_some(kept)}, from an earlier run, which these totals do not. For a "
+            f"study of the present files alone, move {database.FILE} away and run the batch again"
+        )
+    if gone := [name for identity, name in before.items() if identity not in after]:
+        notes.append(
+            f"the report no longer holds {_some(gone)}, as the rest of that recording was analysed anew"
+        )
+    return notes
+
+
+def _some(names: list[str]) -> str:
+    return names[0] + f" and {len(names) - 1} more" * (len(names) > 1)

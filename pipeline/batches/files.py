@@ -11,46 +11,18 @@ from typing import Literal
 from msgspec.structs import replace
 
 from pipeline import secrets
+from pipeline.clock import FROM_NAME, is_moment
 from pipeline.context import Context, Feed, Part
 from pipeline.errors import ConfigError, PipelineError
 from pipeline.graph import Node
 from pipeline.stage import Source
 
-VIDEOS = {
-    *(
-        ".mp4",
-        ".m4v",
-        ".mov",
-        ".mkv",
-        ".webm",
-        ".avi",
-        ".mpg",
-        ".mpeg",
-        ".ts",
-        ".mts",
-        ".m2ts",
-        ".wmv",
-        ".asf",
-    ),
-    *(".flv", ".3gp", ".dav", ".h264", ".264", ".h265", ".265", ".hevc", ".ivf", ".ogv", ".mxf", ".vob"),
-}
+_VIDEOS = (
+    "mp4 m4v mov mkv webm avi mpg mpeg ts mts m2ts wmv asf flv 3gp dav h264 264 h265 265 hevc ivf ogv mxf vob"
+)
 # FFmpeg would open these as videos. The last two are small copies that action cameras keep beside their files.
-NOT_VIDEOS = {
-    ".jpg",
-    ".jpeg",
-    ".png",
-    ".bmp",
-    ".gif",
-    ".tif",
-    ".tiff",
-    ".webp",
-    ".heic",
-    ".txt",
-    ".nfo",
-    ".thm",
-    ".lrv",
-    ".lrf",
-}
+_NOT_VIDEOS = "jpg jpeg png bmp gif tif tiff webp heic txt nfo thm lrv lrf"
+VIDEOS, NOT_VIDEOS = ({f".{suffix}" for suffix in names.split()} for names in (_VIDEOS, _NOT_VIDEOS))
 HIDDEN_FOLDERS = {"$recycle.bin", "system volume information", "__macosx", "@eadir"}
 LISTS = {".txt", ".list"}
 Status = Literal["analysed", "damaged", "failed", "duplicate", "skipped", "waiting"]
@@ -68,6 +40,7 @@ class File:
     start: float | None = None  # Unix time, once it has its place in a recording
     seconds: float | None = None  # that were read
     frames: int = 0
+    joint: str = ""  # what is lost between the file before it and this one
 
     def settle(self, status: Status, detail: str) -> None:
         self.status, self.detail = status, detail
@@ -105,8 +78,8 @@ def source_for(node: Node, context: Context, address: str, feed: Feed) -> Source
     source = node.instance(context.camera.name)
     assert isinstance(source, Source)
     start = (
-        context.camera.start if "%" in (context.camera.start or "") else None
-    )  # a time is the first file's alone
+        None if is_moment(context.camera.start) else context.camera.start
+    )  # that is the first file's alone
     camera = context.camera.model_copy(update={"source": address, "start": start})
     source.context = replace(
         context, camera=camera, feed=feed, cpus=1, asks=replace(context.asks, coded=False)
@@ -138,6 +111,14 @@ def look_into(file: File, node: Node, part_seconds: float) -> None:
             return file.settle("failed", cause)
         file.settle("skipped", "it is not a video")
     return None
+
+
+def settle_copies(files: list[File]) -> None:
+    """Of files that are the same, the one with the shortest name of those that tell their time is the original."""
+    originals: dict[str, File] = {}
+    for file in sorted(files, key=lambda file: (file.feed.start.basis != FROM_NAME, len(file.name))):
+        if file.parts and (first := originals.setdefault(file.feed.identity, file)) is not file:
+            file.settle("duplicate", f"it is a copy of {first.name}")
 
 
 def _shown(path: Path, top: Path) -> str:

@@ -17,8 +17,8 @@ from msgspec.structs import replace
 
 from pipeline import registry
 from pipeline.batches import replaying
-from pipeline.batches.account import BatchSummary, account_for
-from pipeline.batches.files import File, find_files, look_into
+from pipeline.batches.account import BatchSummary, account_for, notes_on, stored_files
+from pipeline.batches.files import File, find_files, look_into, settle_copies
 from pipeline.batches.halves import halves_of, with_store
 from pipeline.batches.recordings import join_up
 from pipeline.batches.shelf import Shelf
@@ -106,14 +106,13 @@ class Batch:
         with futures.ThreadPoolExecutor(self.graph.cpus, "pipeline") as threads:
             list(threads.map(look, (file for files in self._files.values() for file in files)))
         for name, files in self._files.items():
-            camera, firsts = self.graph.config.cameras[name], dict[str, File]()
+            camera = self.graph.config.cameras[name]
             timed = camera.start or any(
                 issubclass(n.stage, Measure) and n.stage.timed for n in self._halves[name].tail
             )
-            for file in (file for file in files if file.parts):
-                if (first := firsts.setdefault(file.feed.identity, file)) is not file:
-                    file.settle("duplicate", f"it is a copy of {first.name}")
-                elif timed and file.feed.guessed_rate:
+            settle_copies(files)
+            for file in files:
+                if timed and file.status == "waiting" and file.feed.guessed_rate:
                     file.settle("failed", "it has no time stamps: give the camera's 'fps'")
             sizes = {file.feed.size for file in files if file.status == "waiting" and file.feed.size}
             with self.graph.config.locating(("cameras", name)):
@@ -122,10 +121,8 @@ class Batch:
                     raise ConfigError(f"{problem}: give the 'size' that its points were drawn on")
                 for size in sizes:
                     camera.on(size)
-            for node in self._halves[name].left_out:
-                self.summary.notes += {f"a batch leaves out '{node.name}', which needs every picture"} - {
-                    *self.summary.notes
-                }
+        left_out = dict.fromkeys(node.name for halves in self._halves.values() for node in halves.left_out)
+        self.summary.notes += [f"a batch leaves out '{name}', which needs every picture" for name in left_out]
 
     def _work(self, opened: sqlite3.Connection) -> None:
         missing = [
@@ -140,9 +137,7 @@ class Batch:
             f.feed.seconds or 0 for files in self._files.values() for f in files if f.status == "waiting"
         ]
         self.progress.total = sum(_length(unit) for _, unit in missing) + TRACKING_SHARE * sum(lengths)
-        left = collections.Counter(
-            dict.fromkeys(self._files, 0) | collections.Counter(f.camera for f, _ in missing)
-        )
+        left = collections.Counter(file.camera for file, _ in missing)
         self.progress.doing = "loading the model"
         with contextlib.closing(self._workforce()) if missing else contextlib.nullcontext() as workforce:
             self.progress.doing, began = "analysing", time.monotonic()
@@ -150,7 +145,7 @@ class Batch:
                 left[file.camera] -= 1
                 if not left[file.camera]:
                     self._follow(file.camera, opened)
-            for camera in [camera for camera in left if camera not in self.summary.cameras]:
+            for camera in [camera for camera in self._files if camera not in self.summary.cameras]:
                 self._follow(camera, opened)
             self.summary.fps = round(self._frames / max(time.monotonic() - began, 1e-6), 1)
 
@@ -177,19 +172,17 @@ class Batch:
                 self._advance(left, math.inf)
                 error = future.exception()
                 cause: Any = error and getattr(error, "cause", error)  # Ray wraps what a task raised
-                if isinstance(
-                    cause, PipelineError
-                ):  # `do` returns a file's failures, so the model did not load
+                # `do` returns a file's failures, so this is of a model that did not load.
+                if isinstance(cause, PipelineError):
                     raise cause
                 done = Done(failure=str(PipelineError(registry.explain(cause)))) if error else future.result()
                 if done.failure:
                     file.settle("failed", done.failure.rpartition(f"cannot read {file.address}: ")[2])
-                self._shelves[file.camera].keep(file, unit.feed.part, done)
-                if done.detected:
+                shelf = self._shelves[file.camera]
+                shelf.keep(file, unit.feed.part, done)
+                if done.detected and (outcome := shelf.outcome(file, unit.feed.part)):
                     self.progress.units += 1
-                    self._frames += getattr(
-                        self._shelves[file.camera].outcome(file, unit.feed.part), "frames", 0
-                    )
+                    self._frames += outcome.frames
                 yield file
 
     def _advance(self, left: list[float], seconds: float) -> None:
@@ -201,27 +194,19 @@ class Batch:
 
     def _follow(self, camera: str, opened: sqlite3.Connection) -> None:
         """Track each of the camera's recordings, unless the store already has those very results."""
-        files, shelf, halves, summary = (
-            self._files[camera],
-            self._shelves[camera],
-            self._halves[camera],
-            self.summary,
-        )
+        files, shelf, halves = self._files[camera], self._shelves[camera], self._halves[camera]
         engines = {}
         for file in (file for file in files if file.status == "waiting" and not self._stopping.is_set()):
             outcomes = [outcome for part in file.parts if (outcome := shelf.outcome(file, part))]
-            file.frames, file.seconds = (
-                sum(o.frames for o in outcomes),
-                file.parts[-1].offset + outcomes[-1].end,
-            )
+            file.frames = sum(outcome.frames for outcome in outcomes)
+            file.seconds = file.parts[-1].offset + outcomes[-1].end
             damage = "; ".join(outcome.damage for outcome in outcomes if outcome.damage)
             file.settle("damaged" if damage else "analysed", damage)
             engines = outcomes[-1].engines
         context = self.graph.source(camera).contexts[camera]
         with self.graph.config.locating():
-            recordings, notes = join_up(
-                [file for file in files if file.status not in ("skipped", "duplicate")], context
-            )
+            recordings = join_up(files, context)
+        before = stored_files(opened, camera)
         query = "SELECT recording FROM current_analyses WHERE camera = ? AND whole AND origin IS NULL"
         stored = {recording for (recording,) in opened.execute(query, [camera])}
         for recording in recordings:
@@ -241,8 +226,10 @@ class Batch:
             if self._stopping.is_set():
                 break
         identities = {replaying.identity(recording, halves) for recording in recordings}
-        account_for(summary, self.graph, camera, files, identities, engines, opened)
-        summary.notes += [f"camera '{camera}': {note}" for note in notes]
+        account_for(self.summary, self.graph, camera, files, identities, engines, opened)
+        if not self._stopping.is_set():
+            notes = notes_on(recordings, before, stored_files(opened, camera))
+            self.summary.notes += [f"camera '{camera}': {note}" for note in notes]
 
 
 def _length(unit: Unit) -> float:

@@ -1,45 +1,91 @@
-"""Lets `check` and `init` look at a camera whose source is many videos, through the first of them."""
+"""Lets `check`, `init` and the editor look at a camera whose source is many videos, through one of them."""
 
 import dataclasses
+import math
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 from pipeline import clock
-from pipeline.batches.files import LISTS, VIDEOS, find_files, look_into
-from pipeline.batches.recordings import starts_of
-from pipeline.config.config import Config
+from pipeline.batches.files import LISTS, VIDEOS, File, find_files, look_into, settle_copies
+from pipeline.batches.recordings import join_up, starts_of
+from pipeline.config.camera import Camera
+from pipeline.config.config import Config, Wiring
+from pipeline.context import Feed
 from pipeline.errors import ConfigError, SourceError
 from pipeline.graph import Graph
+from pipeline.picture import Picture
+from pipeline.preparation import prepare, source_of
+
+
+class Glimpse(NamedTuple):
+    feed: Feed
+    picture: Picture | None
+    of_many: bool  # its source is for a batch
+
+
+def look_at(config: Config, camera: str) -> Glimpse:
+    """Its source is all of the camera that must be in order."""
+    entry = Graph(config, negotiate=False).source(camera).entry
+    alone = dataclasses.replace(entry, wiring=Wiring.model_validate({}))
+
+    def graph_of(source: str) -> Graph:
+        bare = Camera(name=camera, source=source, fps=config.cameras[camera].fps)
+        return Graph(dataclasses.replace(config, cameras={camera: bare}, stages=(alone,)))
+
+    graph = graph_of(config.cameras[camera].source)
+    if files := _many_videos(graph, camera):
+        for file in files:
+            look_into(file, graph.source(camera), math.inf)
+            if file.parts:
+                break
+        graph = graph_of(_first_readable(files).address)
+    return Glimpse(prepare(graph).feeds[camera], next(source_of(graph, camera).sample(1), None), bool(files))
 
 
 def through_first_videos(config: Config) -> tuple[Config, dict[str, list[str]]]:
     """The config with one video for each such camera, and a line on each of that camera's files."""
     graph, cameras, lines = Graph(config, negotiate=False), dict(config.cameras), {}
+    zone = clock.zone(config.timezone)
     for name, camera in config.cameras.items():
-        node, path = graph.source(name), config.folder / Path(camera.source).expanduser()
-        is_list = path.suffix.lower() in LISTS
-        if node.entry.type != "decode" or "://" in camera.source or (path.is_file() and not is_list):
+        if not (files := _many_videos(graph, name)):
             continue
-        try:
-            files = find_files(node.contexts[name])
-        except ConfigError:  # a webcam; or nothing, which the source will say
-            continue
-        if not is_list and not any(Path(file.name).suffix.lower() in VIDEOS for file in files):
-            continue
+        node = graph.source(name)
         with ThreadPoolExecutor(graph.cpus) as threads:
-            list(threads.map(look_into, files, [node] * len(files), [float("inf")] * len(files)))
-        for file in (file for file in files if file.parts):
-            file.status, file.seconds = "analysed", file.feed.seconds
+            list(threads.map(look_into, files, [node] * len(files), [math.inf] * len(files)))
+        cameras[name] = camera.model_copy(update={"source": _first_readable(files).address})
+        settle_copies(files)
+        for file in files:
+            if file.status == "waiting":
+                file.status, file.seconds = "analysed", file.feed.seconds
         with config.locating():
-            starts = starts_of([file for file in files if file.status != "skipped"], node.contexts[name])
-        zone = clock.zone(config.timezone)
+            starts = starts_of(files, node.contexts[name])
+            join_up(files, node.contexts[name])
         lines[name] = [
-            f"{file.name} {starts[file].described(zone)}"
-            if file in starts
+            f"{file.name} {starts[file].described(zone)}" + f"; {file.joint}" * bool(file.joint)
+            if file.status == "analysed"
             else f"{file.name} is left out: {file.detail}"
             for file in files
         ]
-        if not starts:
-            raise SourceError(f"camera '{name}' has no video that can be read: {lines[name][0]}")
-        cameras[name] = camera.model_copy(update={"source": next(iter(starts)).address})
     return dataclasses.replace(config, cameras=cameras), lines
+
+
+def _many_videos(graph: Graph, camera: str) -> list[File]:
+    """Its files; none if its source is one video, a stream or pictures."""
+    node, source = graph.source(camera), graph.config.cameras[camera].source
+    path = graph.config.folder / Path(source).expanduser()
+    is_list = path.suffix.lower() in LISTS
+    if node.entry.type != "decode" or "://" in source or (path.is_file() and not is_list):
+        return []
+    try:
+        files = find_files(node.contexts[camera])
+    except ConfigError:  # a webcam; or nothing, which the source will say
+        return []
+    return files if is_list or any(Path(file.name).suffix.lower() in VIDEOS for file in files) else []
+
+
+def _first_readable(files: list[File]) -> File:
+    if first := next((file for file in files if file.parts), None):
+        return first
+    file = min(files, key=lambda file: file.status != "failed")
+    raise SourceError(f"camera '{file.camera}' has no video that can be read. {file.name}: {file.detail}")

@@ -1,14 +1,16 @@
 """Puts a camera's files in order, and joins those that follow on from each other."""
 
+import math
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 
+from pipeline import clock
 from pipeline.batches.files import File
 from pipeline.clock import Start
 from pipeline.context import Context
 
-TOLERANCE = (
-    1.5  # seconds by which a file may seem to start off the last one's end, as names hold whole seconds
-)
+# Seconds by which a file may seem to start off the last one's end, as names hold whole seconds.
+TOLERANCE = 1.5
 
 
 @dataclass
@@ -23,68 +25,61 @@ class Recording:
         file.start = None if self.start.utc is None else self.start.utc + offset
 
 
-def join_up(files: list[File], context: Context) -> tuple[list[Recording], list[str]]:
-    """`files` are all of the camera's that are videos, in the order of their names. Also returns notes."""
+def join_up(files: list[File], context: Context) -> list[Recording]:
+    """`files` are all of the camera's, in the order of their names."""
     recordings: list[Recording] = []
-    notes, starts = [], starts_of(files, context)
-    for file in sorted(
-        starts, key=lambda file: (starts[file].utc is None, starts[file].utc or 0, -(file.seconds or 0))
-    ):
+    starts = starts_of(files, context)
+    for file in sorted(starts, key=lambda f: (starts[f].utc is None, starts[f].utc or 0, -(f.seconds or 0))):
         start, last = starts[file], recordings[-1] if recordings else None
         if last is None or start.utc is None or last.start.utc is None:
             recordings.append(Recording(start))
             recordings[-1].add(file, 0)
             continue
         before, offset = last.files[-1][0], start.utc - last.start.utc
-        late = offset - last.end
-        if late < -TOLERANCE and late + (file.seconds or 0) < TOLERANCE:
-            file.settle(
-                "failed", f"its time lies within that of {before.name}: is it another camera's, or misdated?"
-            )
-        elif (
-            late > TOLERANCE
-            or file.feed.size != before.feed.size
-            or (before.status == "damaged" and late > 0)
-        ):
-            notes += [f"{late:.0f} s are missing between {before.name} and {file.name}"] * (late > TOLERANCE)
+        late, cut_short = offset - last.end, before.status == "damaged"
+        if late < -TOLERANCE and late + (file.seconds or math.inf) < TOLERANCE:
+            advice = "is it another camera's, or misdated?"
+            if start.basis == clock.FROM_METADATA:
+                advice = "its metadata may be wrong, so give the camera's 'start'"
+            file.settle("failed", f"its time lies within that of {before.name}: {advice}")
+        elif late > TOLERANCE or file.feed.size != before.feed.size or (cut_short and late > 0):
+            if late > TOLERANCE and before.seconds:
+                file.joint = f"{_duration(late)} are missing between {before.name} and {file.name}"
             recordings.append(Recording(start))
             recordings[-1].add(file, 0)
         elif late < -TOLERANCE:
-            notes.append(
-                f"the first {-late:.0f} s of {file.name} are left out, as they overlap {before.name}"
+            file.joint = (
+                f"the first {_duration(-late)} of {file.name} are left out, as they overlap {before.name}"
             )
             last.add(file, offset)
         else:
             last.add(file, last.end)
-    if (alone := sum(start.utc is None for start in starts.values())) > 1:
-        notes.append(
-            f"{alone} files have no clock time, so each is analysed by itself; see the camera's 'start'"
-        )
-    return recordings, notes
+    return recordings
 
 
 def starts_of(files: list[File], context: Context) -> dict[File, Start]:
-    """A camera's `start` is that of its first file. The rest keep the distances that their names give; or else
-    they follow on, as far as the first that is not whole."""
-    read = [file for file in files if file.status in ("analysed", "damaged")]
-    starts = {file: file.feed.start for file in read}
-    if not read or not context.camera.start or "%" in context.camera.start:
+    """A camera's `start` is that of its first video, even if that cannot be read. The rest keep the distances
+    that their names give; or else they follow on, as far as the first that is not whole."""
+    videos = [file for file in files if file.status not in ("skipped", "duplicate")]
+    starts = {file: file.feed.start for file in videos if file.status in ("analysed", "damaged")}
+    if not starts or not clock.is_moment(context.camera.start):
         return starts
     first = context.start_of("", {})
     assert first.utc is not None
-    if len(read) > 1 and all(start.basis == "its name" for start in starts.values()):
-        earliest = min(file.feed.start.utc for file in files if file.feed.start.utc is not None)
-        return {
-            file: Start(first.utc + (start.utc or 0) - earliest, first.basis)
-            for file, start in starts.items()
-        }
-    for file in files:
+    if len(videos) > 1 and all(start.basis == clock.FROM_NAME for start in starts.values()):
+        zone = clock.zone(context.timezone)
+        named = (clock.find_start(None, PurePosixPath(file.name).name, {}, zone, False) for file in videos)
+        earliest = min(start.utc for start in (*named, *starts.values()) if start.utc is not None)
+        return {f: Start(first.utc + (start.utc or 0) - earliest, first.basis) for f, start in starts.items()}
+    for file in videos:
         if file in starts:
             starts[file] = first
-        whole = first.utc is not None and file.status == "analysed"
-        first = (
-            Start((first.utc or 0) + (file.seconds or 0), first.basis)
-            if whole
-            else Start(None, "a file before it is not whole")
-        )
+        if first.utc is not None and file.status == "analysed":
+            first = Start(first.utc + (file.seconds or 0), first.basis)
+        else:
+            first = Start(None, "a file before it is not whole")
     return starts
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:,.0f} min"

@@ -58,11 +58,8 @@ def _packets(recording: Recording, shelf: Shelf) -> Iterator[list[Packet]]:
             detected, shift, packets = shelf.detected(file, part), offset + part.offset, []
             owed: list[Event] = []
             if latest and shift > reached + GAP_SECONDS:
-                packets, owed, epoch = (
-                    [latest.as_closing()],
-                    [gap(reached, shift, "the video has no frames here")],
-                    epoch + 1,
-                )
+                packets, epoch = [latest.as_closing()], epoch + 1
+                owed = [gap(reached, shift, "the video has no frames here")]
             for chunk in detected.packets():
                 for packet in chunk:
                     if packet.seconds + shift >= reached - 1e-3:

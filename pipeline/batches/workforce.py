@@ -29,11 +29,8 @@ class Workforce(Protocol):
 
 class Threads:
     def __init__(self, config: Config, samples: Samples, cpus: int) -> None:
-        self.width, self._detecting, self._threads = (
-            cpus,
-            Detecting(config, samples),
-            ThreadPoolExecutor(cpus, "pipeline"),
-        )
+        self.width, self._detecting = cpus, Detecting(config, samples)
+        self._threads = ThreadPoolExecutor(cpus, "pipeline")
 
     def submit(self, unit: Unit, advance: Callable[[float], None]) -> Future[Done]:
         return self._threads.submit(self._detecting.do, unit, advance)

@@ -18,14 +18,8 @@ from pipeline.errors import ConfigError, PipelineError
 from pipeline.graph import Graph, Node
 from pipeline.measure import Measure
 
-MEASURES = (
-    "count",
-    "movements",
-    "speed",
-    "queue",
-    "occupancy",
-    "wrong_way",
-)  # that a drawing may add or take away
+# Those that a drawing may add or take away.
+MEASURES = ("count", "movements", "speed", "queue", "occupancy", "wrong_way")
 
 
 class Draft:
@@ -72,7 +66,7 @@ class Draft:
         document = Document(self._yaml.text, self._file.name)
         if document.value != self._value:
             raise yaml.YAMLError
-        config = dataclasses.replace(self._config(self._value), label=self._file.name, lines=document.lines)
+        config = self._config(self._value)
         try:
             Graph(config)
         except PipelineError:

@@ -1,26 +1,21 @@
 """The editor by itself, for `pipeline init` and `pipeline edit`."""
 
 import contextlib
-import dataclasses
 import functools
 import sys
 import threading
 from collections.abc import Callable, Collection
 from pathlib import Path
 
-from pipeline.batches.previewing import through_first_videos
+from pipeline.batches.previewing import look_at
 from pipeline.checking import covered
-from pipeline.config.camera import Camera
-from pipeline.config.config import Config, Wiring, load
-from pipeline.context import Feed
+from pipeline.config.config import Config, load
 from pipeline.dashboard import editor_api
 from pipeline.dashboard.access import Guarded
 from pipeline.dashboard.draft import undrawn
 from pipeline.dashboard.server import Server
 from pipeline.errors import ConfigError
-from pipeline.graph import Graph
 from pipeline.picture import Picture
-from pipeline.preparation import prepare, source_of
 
 
 class _Desk:
@@ -51,19 +46,8 @@ class _Done(Guarded):
         self.settings["desk"].done.set()
 
 
-def look_at(config: Config, camera: str) -> tuple[Feed, Picture | None]:
-    """The camera's source and a frame of it. That source is all of the config that must be in order."""
-    graph = Graph(undrawn(config), negotiate=False)
-    alone = dataclasses.replace(graph.source(camera).entry, wiring=Wiring.model_validate({}))
-    bare = Camera(name=camera, source=config.cameras[camera].source, fps=config.cameras[camera].fps)
-    graph = Graph(
-        through_first_videos(dataclasses.replace(config, cameras={camera: bare}, stages=(alone,)))[0]
-    )
-    return prepare(graph).feeds[camera], next(source_of(graph, camera).sample(1), None)
-
-
 def _shown(config: Config, camera: str) -> Picture | None:
-    picture = look_at(config, camera)[1]
+    picture = look_at(undrawn(config), camera).picture
     return picture and covered(config, camera, picture)
 
 

@@ -93,9 +93,7 @@ class Grid(_OfEditor):
         def lines() -> dict[str, Any]:
             try:
                 step, found = grid(validate(Ground, given, ()))
-            except (
-                ConfigError
-            ) as error:  # an answer, as points pass through such places while they are dragged
+            except ConfigError as error:  # an answer, as points pass through such places when dragged
                 return {"problem": str(error).removeprefix("the config: "), "lines": []}
             return {"metres": step, "lines": found}
 

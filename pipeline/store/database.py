@@ -18,7 +18,9 @@ PATIENCE = 60.0  # seconds for which a writer waits for another
 def connect(folder: Path, create: bool = False) -> sqlite3.Connection:
     path = folder / FILE
     if not create and not path.is_file():
-        raise ConfigError(f"{folder} holds no {FILE}: add 'store' to the stages, and run again")
+        raise ConfigError(
+            f"{folder} holds no {FILE}: first use pipeline batch, or pipeline run with a 'store' stage"
+        )
     with explaining(folder):
         database = sqlite3.connect(path, PATIENCE, isolation_level=None, check_same_thread=False)
         try:

@@ -72,9 +72,8 @@ class Analysis:
         return np.fromiter(itertools.chain.from_iterable(rows), float).reshape(-1, 1 + len(fields))
 
     def count(self, series: Series) -> int:
-        return self.database.execute("SELECT count(*) FROM records WHERE series = ?", [series.id]).fetchone()[
-            0
-        ]
+        query = "SELECT count(*) FROM records WHERE series = ?"
+        return self.database.execute(query, [series.id]).fetchone()[0]
 
     def events(self, series: Series, since: float = -np.inf, until: float = np.inf) -> Iterator[Event]:
         query = "SELECT seconds, details FROM records WHERE series = ? AND seconds >= ? AND seconds < ?"

@@ -40,10 +40,8 @@ class Slicer:
             return self.cut()
         strips, seconds = [], packet.seconds
         if not self._has_scene:
-            self._has_scene, jpeg = (
-                True,
-                cv2.imencode(".jpg", packet.picture.bgr(), [cv2.IMWRITE_JPEG_QUALITY, 80]),
-            )
+            self._has_scene = True
+            jpeg = cv2.imencode(".jpg", packet.picture.bgr(), [cv2.IMWRITE_JPEG_QUALITY, 80])
             strips.append(Strip(None, seconds, seconds, jpeg[1].tobytes()))
         resting = not self._columns or (self._amount == "sample" and seconds % SAMPLE_EVERY >= SAMPLE_SECONDS)
         return strips + (self.cut() if resting else self._slice(packet.picture, seconds))

@@ -9,7 +9,9 @@ import numpy as np
 import pytest
 
 import pipeline
+from pipeline.config.config import load
 from tests.support import cards, cluster, road, stored, web
+from tests.support.commands import printed
 from tests.support.rtsp import wait_for
 
 # Vehicles are on the line at three of the cuts, which come every four seconds.
@@ -25,14 +27,19 @@ SLOW = """
 import time, pipeline
 class Slow(pipeline.Stage):
     def process(self, packet):
-        time.sleep(0.01)
+        time.sleep(0.02)
         return packet
 """
 
 
+def write_clip(path, seconds, **options):
+    """At 12.5 frames a second."""
+    return road.write_clip(path, TRAFFIC, times=np.arange(0, seconds, 0.08), preset="veryfast", **options)
+
+
 @pytest.fixture(scope="module")
 def long(tmp_path_factory):
-    return road.write_clip(tmp_path_factory.mktemp("long") / "long.mp4", TRAFFIC, 20, sc_threshold="0")
+    return write_clip(tmp_path_factory.mktemp("long") / "long.mp4", 20, g="5", sc_threshold="0")
 
 
 @pytest.fixture(scope="module")
@@ -50,8 +57,8 @@ def whole(long, config, tmp_path_factory):
     return cards.events(out)
 
 
-def done(config, **options):
-    job = pipeline.Batch(config, out="out", **options)
+def done(config, out="out", **options):
+    job = pipeline.Batch(config, out=out, **options)
     try:
         job.wait()
     except pipeline.RunError:
@@ -74,7 +81,7 @@ def test_five_files_give_what_the_whole_does(long, config, whole, no_leaks):
     assert (cards.events("out"), job.summary.complete, job.summary.cameras["road"].frames) == (
         whole,
         True,
-        500,
+        250,
     )
     assert [file.start for file in job.summary.files] == [
         f"2027-01-04T08:00:{4 * n:02}+00:00" for n in range(5)
@@ -95,7 +102,7 @@ def test_files_without_times_follow_on_from_the_cameras_start_in_the_order_of_th
     [("a.mp4", {}), ("a.mkv", {}), ("a.mp4", {"x264-params": "open-gop=1:bframes=3:b-adapt=0"})],
 )
 def test_a_file_split_internally_gives_what_the_whole_does(config, name, options):
-    job = config(road.write_clip(name, TRAFFIC, 10, **options))
+    job = config(write_clip(name, 10, **options))
     job["stages"] += ["store", "mot"]
     pipeline.run(job, out="whole")
     batch = done(job, part_seconds=1.5)
@@ -131,8 +138,8 @@ def test_only_what_is_missing_or_changed_is_done_again(long, config, whole):
     assert (done(config("card")).progress.units, cards.events("out")) == (0, whole)
 
 
-def test_another_model_under_the_same_name_is_run_again(clip, model):
-    config = road.config(clip, shutil.copy(model, "best.onnx"))
+def test_another_model_under_the_same_name_is_run_again(model):
+    config = road.config(write_clip("a.mp4", 1), shutil.copy(model, "best.onnx"))
     assert done(config).progress.units == 1
     Path("best.onnx").write_bytes(Path("best.onnx").read_bytes() + b"\x32\x01a")
     assert done(config).progress.units == 1
@@ -176,22 +183,61 @@ def test_overlaps_copies_and_files_that_are_no_use_are_each_accounted_for(long, 
         assert cause in result.stderr
     assert "the first 4 s of é 20270104_080008.MP4 are left out" in summary["notes"][0]
     assert [event for event in cards.events("card/out") if event[2] < whole[0][2] + 100] == whole
-    assert len(json.loads(cli("batch", "a.yaml", "--out", "card/out", "--json").stdout)["files"]) == len(
-        summary["files"]
-    )
+    assert len(done(config("card"), out="card/out").summary.files) == len(summary["files"])
 
 
-def test_init_and_check_take_a_folder_and_say_when_each_file_starts(long, cli):
-    Path(cards.cut(long, "card", NAMES[:2], 4), "empty.mp4").touch()
-    assert cli("init", "card").returncode == 0
-    printed = cli("check", "traffic.yaml", "--set", "timezone=UTC").stdout
-    assert f"{NAMES[1]} starts at 2027-01-04 08:00:04+00:00 (UTC), from its name" in printed
-    assert "empty.mp4 is left out: it is empty" in printed
+def test_init_and_check_take_a_folder_and_say_when_each_file_starts(long):
+    Path(cards.cut(long, "Rue de l'Été", NAMES, 4), "an empty.mp4").touch()
+    Path("Rue de l'Été", NAMES[2]).unlink()
+    assert printed("init", "Rue de l'Été").endswith("pipeline batch traffic.yaml\n")
+    assert load("traffic.yaml").cameras["camera"].site.name == "Rue de l'Été"
+    shown = printed("check", "traffic.yaml", "--set", "timezone=UTC")
+    assert f"{NAMES[1]} starts at 2027-01-04 08:00:04+00:00 (UTC), from its name\n" in shown
+    assert f"4 s are missing between {NAMES[1]} and {NAMES[3]}" in shown
+    assert "empty.mp4 is left out: it is empty" in shown
     assert Path("results/traffic/camera.lines.jpg").exists()
+
+
+def test_a_start_is_that_of_the_first_file_though_it_is_broken_and_a_copy_takes_no_place(long, config):
+    cards.cut(long, "card", NAMES[:3], 4)
+    Path("card", NAMES[0]).write_bytes(b"no index")
+    shutil.copy(Path("card", NAMES[2]), "card/a copy.mp4")
+    job = pipeline.check(config("card", start="2027-01-04 09:00:00"))
+    copy, _, second, third = job.files["road"]
+    assert copy == f"a copy.mp4 is left out: it is a copy of {NAMES[2]}"
+    assert ("09:00:04" in second, "09:00:08" in third) == (True, True)
+
+
+def test_a_recount_moves_a_batchs_recordings_together(long, config):
+    cards.cut(long, "card", NAMES, 4)
+    for name in NAMES[1:4]:
+        Path("card", name).unlink()
+    done(config("card"))
+    first = [event[2] for event in cards.events("out")]
+    for start, zone, hours in [("09:00", "UTC", 1), ("09:00", "Europe/Paris", 0), ("06:00", "UTC", -2)]:
+        pipeline.recount(config("card", start=f"2027-01-04 {start}") | {"timezone": zone}, "out")
+        assert [event[2] - 3600 * hours for event in cards.events("out")] == pytest.approx(
+            first, abs=0.02, rel=0
+        )
+
+
+def test_a_batch_says_where_the_report_differs_from_the_folder(long, config):
+    cards.cut(long, "card", [*NAMES[:2], "20270105_080000.mp4", "rest.mp4"], 4)
+    Path("card/rest.mp4").unlink()
+    done(config("card"))
+    for name in (NAMES[0], "20270105_080000.mp4"):
+        Path("card", name).unlink()
+    kept, gone = done(config("card")).summary.notes
+    assert ("will also hold 20270105_080000.mp4," in kept, f"no longer holds {NAMES[0]}," in gone) == (
+        True,
+        True,
+    )
 
 
 def test_files_without_clock_times_are_studied_apart(long, config):
     job = done(config(cards.cut(long, "card", ["a.mp4", "b.mp4"], 10)))
+    with pytest.raises(pipeline.ConfigError, match="does not say when each of the 2 stored recordings"):
+        pipeline.recount(config("card", start=START), "out")
     assert "2 files have no clock time" in job.summary.notes[0]
     pipeline.report("out")
     assert [row["camera"] for row in stored.table("coverage", "out")] == ["road (a.mp4)", "road (b.mp4)"]
@@ -215,7 +261,7 @@ def test_a_batch_that_is_killed_again_and_again_ends_with_the_same_results(long,
             wait_for(lambda units=units: len(list(Path("out").glob("detections/*.boxes"))) >= units)
             time.sleep(random.uniform(0, 0.2))
             process.kill()
-    assert subprocess.run(command).returncode == 0
+    assert done("a.yaml", part_seconds=1).summary.complete
     assert cards.events("out") == whole
 
 

@@ -228,7 +228,7 @@ def test_a_link_and_the_permissions_are_kept():
     [
         (lambda d: d["lines"]["gate"].update(points=[[5, 5], [5, 5]]), "no length"),
         (lambda d: d["lines"]["gate"].update(points=[[500, 5], [600, 5]]), "outside the 320x192"),
-        (lambda d: d["lines"]["gate"].update(classes=["lorry"]), "unknown class 'lorry'"),
+        (lambda d: d["lines"]["gate"].update(classes=["lorry"]), "^unknown class 'lorry'"),
         (lambda d: d["lines"]["gate"].update(forward="${CAMERA_PASSWORD}"), "cannot hold"),
         (lambda d: d["lines"]["gate"].update(classes=["${CAMERA_PASSWORD}"]), "cannot hold"),
         (lambda d: d.update(zones={"z": [[0, 0], [9, 9], [9, 0], [0, 9]]}), "crosses itself"),

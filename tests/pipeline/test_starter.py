@@ -6,27 +6,34 @@ import subprocess
 import sys
 from pathlib import Path
 
+import av
 import numpy as np
 
 import pipeline
 from models.weights.lookup import SHIPPED
 from pipeline.config.config import load
 from tests.support import browser, road, stored
+from tests.support.commands import printed
 from tests.support.rtsp import wait_for
 
 ROOT = Path(__file__).parents[2]
 
 
-def test_the_sample_project_counts_exactly_what_was_rendered(cli):
-    assert cli("init", "--out", "project").returncode == 0
-    summary = json.loads(cli("run", "project/traffic.yaml", "--json").stdout)
+def test_the_sample_project_counts_exactly_what_was_rendered():
+    printed("init", "--out", "project")
+    pipeline.run("project/traffic.yaml", out="opening", duration=2)
+    with av.open("opening/junction.mp4") as video:
+        assert video.streams.video[0].frames == 50
+    config = Path("project/traffic.yaml")
+    config.write_text(config.read_text().replace("  - video\n", ""))  # encoding all of it would take long
+    summary = json.loads(pipeline.run(config).to_json())
     truth = json.loads((ROOT / "samples/junction.truth.json").read_text())
     lines = {"north", "east", "south", "west"}
     assert summary["cameras"]["junction"]["counts"] == [
         count for count in truth["counts"] if count["line"] in lines
     ]
     assert summary["precision"] == "int8"
-    assert cli("report", "project/results/traffic").returncode == 0
+    printed("report", "project/traffic.yaml")
     keys, rows = ("from", "to", "turn"), stored.table("movements-by-class", "project/results/traffic")
     assert collections.Counter({tuple(row[key] for key in keys): int(row["total"]) for row in rows}) == (
         collections.Counter(tuple(movement[key] for key in keys) for movement in truth["movements"])
@@ -39,8 +46,8 @@ def test_the_shipped_model_and_the_sample_are_small():
 
 
 def test_init_writes_a_config_that_runs_on_a_source_and_never_writes_over_one(cli, model):
-    road.write_clip(name := "high street: #1.mp4", traffic=road.TRAFFIC[:1])
-    assert cli("init", name, "--out", "site").returncode == 0
+    road.write_clip(name := "high street: #1.mp4", traffic=road.TRAFFIC[:1], seconds=3)
+    printed("init", name, "--out", "site")
     assert road.counts(pipeline.run("site/traffic.yaml", model=model), "camera") == {("forward", "car"): 1}
     again = cli("init", "--out", "site")
     assert (again.returncode, "already exists" in again.stderr, Path("site/junction.mp4").exists()) == (
@@ -55,6 +62,7 @@ def test_init_leaves_a_password_to_the_environment(cli, rtsp_server, clip):
         server.play(clip)
         done = cli("init", server.url.replace("://", "://viewer:hunter2@"))
     assert "rtsp://viewer:${CAMERA_PASSWORD}@" in Path("traffic.yaml").read_text()
+    assert Path("traffic.yaml").read_text().endswith("- store\n  - dashboard\n")  # jsonl would fill the disk
     assert "Set CAMERA_PASSWORD" in done.stdout
     assert "hunter2" not in done.stdout + done.stderr + Path("traffic.yaml").read_text()
 

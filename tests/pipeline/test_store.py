@@ -20,6 +20,7 @@ from pipeline.context import Feed
 from pipeline.packet import Packet
 from pipeline.store import database, packing, writing
 from tests.support import crossroads, road, stored
+from tests.support.commands import printed
 from tests.support.crossroads import drive, pixels
 from tests.support.rtsp import wait_for
 
@@ -202,16 +203,16 @@ def test_a_recount_gives_what_a_run_would_without_the_source():
     assert again.cameras["cross"].movements == fresh.cameras["cross"].movements != []
 
 
-def test_the_recount_command_needs_no_video_and_no_model(cli, clip, model):
+def test_the_recount_command_needs_no_video_and_no_model(clip, model):
     config = road.config(shutil.copy(clip, "a.mp4"), shutil.copy(model, "a.onnx"), "store")
     pipeline.run(config, out="out")
     for name in ("a.mp4", "a.onnx"):
         Path(name).unlink()
     config["cameras"]["road"]["lines"] = {"left": [[10, 120], [100, 120]]}
     Path("a.yaml").write_text(json.dumps(config))
-    counts = json.loads(cli("recount", "a.yaml", "out", "--json").stdout)["cameras"]["road"]["counts"]
+    counts = json.loads(printed("recount", "a.yaml", "out", "--json"))["cameras"]["road"]["counts"]
     assert counts == [{"line": "left", "direction": "forward", "class": "car", "count": 2}]
-    assert cli("report", "out").returncode == 0
+    assert "report.html" in printed("report", "out")
     assert "no picture was kept where this line is" in Path("out/report.html").read_text()
 
 
@@ -246,9 +247,11 @@ def test_a_vehicle_that_spans_two_recordings_counts_once(cut):
     for name, shift, until, second in (("a.txt", 0, cut, 0), ("b.txt", cut, 9 - cut, cut)):
         users = [drive(2 - shift, (2, -22), (2, 30))]
         start = f"2027-01-04 08:00:{second:04.1f}"
-        pipeline.run(
-            crossroads.replayed(name, users, until, "count", "movements", start=start, fps=50), out="out"
-        )
+        config = crossroads.replayed(name, users, until, "count", "movements", start=start, fps=50)
+        pipeline.run(config, out="out")
+    first = events()
+    pipeline.recount(config, "out")  # whose start is the second's alone
+    assert events() == first
     pipeline.report("out")
     assert [(row["line"], row["total"]) for row in stored.table("volumes", "out") if row["total"] != "0"] == [
         ("south", "1"),

@@ -74,11 +74,8 @@ class Spans:
                 span.offset = (span.offset or 0) + jump
             events.append({"type": "clock", "seconds": round(seconds, 3), "by": round(jump, 1)})
         if not self._open:
-            self._open, self._checked, self._least = (
-                Span(seconds, seconds, now - seconds),
-                seconds,
-                float("inf"),
-            )
+            self._open = Span(seconds, seconds, now - seconds)
+            self._checked, self._least = seconds, float("inf")
         span, self._least = self._open, min(self._least, now - seconds)
         assert span.offset is not None
         if span.since == self._checked and span.until - span.since < CHECK_SECONDS:

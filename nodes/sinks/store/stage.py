@@ -21,13 +21,10 @@ from pipeline.store.setup import Setup
 from pipeline.store.slices import Slicer, Strip
 
 COMMIT_SECONDS = 0.5
-HEAD_START = (
-    0.25  # seconds for the sinks that send events to spool them, so that a kill leaves none only here
-)
-BLOCK_MS, BLOCK_ROWS = (
-    20_000,
-    10_000,
-)  # a block of sightings is written again at each commit, until it has these
+# Seconds for the sinks that send events to spool them, so that a kill leaves none only here.
+HEAD_START = 0.25
+# A block of sightings is written again at each commit, until it has these.
+BLOCK_MS, BLOCK_ROWS = 20_000, 10_000
 MOST_WAITING = 20_000  # frames; beyond that, the disk holds up the analysis rather than fill the memory
 EXPIRY_SECONDS = 3600
 
@@ -125,13 +122,8 @@ class Store(Sink):
         with self._lock:
             events, sightings, pictures = self._events, self._sightings, self._pictures
             spans, shift = [dataclasses.astuple(span) for span in self._spans.changed], self._spans.shift
-            self._events, self._sightings, self._pictures, self._spans.changed, self._spans.shift = (
-                [],
-                [],
-                [],
-                [],
-                0,
-            )
+            self._events, self._sightings, self._pictures = [], [], []
+            self._spans.changed, self._spans.shift = [], 0
             self._lock.notify()
         self._closing.wait(HEAD_START)
         if not (events or sightings):

@@ -1,0 +1,49 @@
+"""When stored recordings began, once the camera's `start` or the time zone has changed."""
+
+import math
+from pathlib import PurePosixPath
+
+from msgspec.structs import replace
+
+from pipeline import clock
+from pipeline.clock import Start
+from pipeline.context import Context
+from pipeline.errors import ConfigError
+from pipeline.store.reading import Analysis
+
+
+def new_starts(analyses: list[Analysis], context: Context) -> dict[int, Start]:
+    """Of those of one camera's analyses that move, by their ids."""
+    recordings = [
+        analysis for analysis in analyses if analysis.recording is not None and len(analysis.observed)
+    ]
+    given = context.camera.start
+
+    def start_of(analysis: Analysis) -> Start:
+        zoned = replace(context, timezone=context.timezone or analysis.setup.timezone)
+        return zoned.start_of(PurePosixPath(analysis.setup.file).name, {}, analysis.setup.guessed_rate)
+
+    changed = [
+        analysis
+        for analysis in recordings
+        if given != analysis.camera.start or context.timezone not in (None, analysis.setup.timezone)
+    ]
+    if not clock.is_moment(given):
+        return {analysis.id: start for analysis in changed if (start := start_of(analysis)).utc is not None}
+    if not changed or len(changed) < len(recordings):  # it is still the start of one of them
+        return {}
+    first, began = start_of(recordings[0]), {a.id: float(a.observed[0, 2]) for a in recordings}
+    (old, zone), *others = {(analysis.camera.start, analysis.setup.timezone) for analysis in recordings}
+    if clock.is_moment(old) and not others:
+        before = clock.find_start(old, "", {}, clock.zone(zone), guessed_rate=False).utc
+    elif all(analysis.setup.clock == clock.FROM_NAME for analysis in recordings):
+        before = min(began.values())
+    elif len(recordings) == 1:
+        return {recordings[0].id: first}
+    else:
+        problem = f"'start' does not say when each of the {len(recordings)} stored recordings began"
+        advice = "use pipeline batch, which joins them and detects nothing again"
+        raise ConfigError(f"{problem}: {advice}", ("cameras", context.camera.name, "start"))
+    assert first.utc is not None and before is not None
+    shift = first.utc - before
+    return {key: Start(utc + shift, first.basis) for key, utc in began.items() if not math.isnan(utc)}
