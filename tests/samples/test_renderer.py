@@ -11,6 +11,7 @@ from samples.figures import figure
 from samples.junction import Junction
 from samples.shapes import placed
 from samples.stills import write_stills
+from samples.traffic import CYCLE, PHASE
 from samples.view import View
 
 TRUTH = json.loads((Path(__file__).parents[2] / "samples/junction.truth.json").read_text())
@@ -41,14 +42,17 @@ def test_a_box_is_the_outline_of_what_is_drawn_and_what_is_hidden_is_known(kind)
     assert seen[1].visible < 0.9
 
 
-def test_the_truths_crossings_and_speeds_agree_with_its_positions():
+def test_the_truths_crossings_and_speeds_agree_with_its_positions(monkeypatch):
+    monkeypatch.setattr(
+        "samples.clip.START", 3 * PHASE - 1 - CYCLE
+    )  # sooner than two cycles, as a green begins
     truth = write_clip(Path("a.mp4"), seed=4, seconds=6, size=(320, 180))
     with Path("a.boxes.csv").open() as file:
         rows = {(int(row["track"]), int(row["frame"])): row for row in csv.DictReader(file)}
     to_pixels, _ = cv2.findHomography(
         *(np.array(truth["camera"]["ground"][key]) for key in ("metres", "pixels"))
     )
-    assert truth["crossings"]
+    assert len(truth["crossings"]) >= 5
     for crossing in truth["crossings"]:
         frame = int(crossing["seconds"] * 25)
         ground = np.array(
