@@ -18,6 +18,7 @@ REACH = 18  # how far each tile is searched for
 CORNERS = np.array([(x * TILE, MARGIN + y * TILE) for y in range(ROWS) for x in range(COLUMNS)])
 FIRM = 0.12  # the strength of a tile's edges that makes it a landmark
 FOUND, BETTER = 0.35, 0.1  # the correlation of a tile that is found, and what makes one place likelier
+SURE = 0.7  # the correlation of a tile that is plainly still in its place
 FEWEST = 4  # landmarks that anything can be told from
 
 
@@ -64,21 +65,15 @@ def compare(known: Look, now: Look, size: Size) -> Match:
     tiles = known.landmarks()
     if len(tiles) < FEWEST:
         return Match(len(tiles))
-    padded = cv2.copyMakeBorder(now.edges, REACH, REACH, REACH, REACH, cv2.BORDER_CONSTANT)
-    window = TILE + 2 * REACH
-    scores = np.array(
-        [
-            cv2.matchTemplate(
-                padded[y : y + window, x : x + window],
-                known.edges[y : y + TILE, x : x + TILE],
-                cv2.TM_CCOEFF_NORMED,
-            )
-            for x, y in CORNERS[tiles].tolist()
-        ]
-    )
-    scale = np.divide(size, (WIDTH, HEIGHT))
-    best = _near(scores, np.zeros((len(tiles), 2)))
-    shifts = _common_motion(scores, best, tiles, scale)
+    # Searching is nearly all the cost, so tiles that are still in place are spared it unless the others have moved.
+    scores = np.full((len(tiles), 2 * REACH + 1, 2 * REACH + 1), -1, np.float32)
+    scores[:, REACH, REACH] = _in_place(known, now)[tiles]
+    doubtful, scale = scores[:, REACH, REACH] < SURE, np.divide(size, (WIDTH, HEIGHT))
+    for searched in (doubtful, ~doubtful):
+        _search(known, now, tiles, searched, scores)
+        best = _near(scores, np.zeros((len(tiles), 2)))
+        if (shifts := _common_motion(scores, best, tiles, scale)) is None:
+            break
     if shifts is not None:
         there = _near(scores, shifts[tiles] / scale)
         # Captions stay where they are, and a road's long lines fit either way.
@@ -91,6 +86,30 @@ def compare(known: Look, now: Look, size: Size) -> Match:
     )
     found, blurred = best > FOUND, (fine < 0.5) & (fine < 0.6 * coarse)
     return Match(len(tiles), found.mean(), (~found & (coarse < 0.4)).mean(), blurred.mean(), shifts)
+
+
+def _in_place(known: Look, now: Look) -> np.ndarray:
+    """Each tile's correlation with the same place now, as `_search` would score it."""
+    old, new = (
+        look.edges[MARGIN:-MARGIN]
+        .reshape(ROWS, TILE, COLUMNS, TILE, 2)
+        .transpose(0, 2, 4, 1, 3)
+        .reshape(-1, 2, TILE**2)
+        for look in (known, now)
+    )
+    old, new = (tiles - tiles.mean(axis=2, keepdims=True) for tiles in (old, new))
+    both, olds, news = (np.einsum("tcp,tcp->t", a, b) for a, b in ((old, new), (old, old), (new, new)))
+    return both / np.sqrt(olds * news + 1e-9)
+
+
+def _search(known: Look, now: Look, tiles: np.ndarray, chosen: np.ndarray, scores: np.ndarray) -> None:
+    """Fill in the `chosen` tiles' correlations at every step within reach."""
+    padded = cv2.copyMakeBorder(now.edges, REACH, REACH, REACH, REACH, cv2.BORDER_CONSTANT)
+    window = TILE + 2 * REACH
+    for place in np.flatnonzero(chosen):
+        x, y = CORNERS[tiles[place]]
+        around, tile = padded[y : y + window, x : x + window], known.edges[y : y + TILE, x : x + TILE]
+        scores[place] = cv2.matchTemplate(around, tile, cv2.TM_CCOEFF_NORMED)
 
 
 def _common_motion(
