@@ -3,6 +3,7 @@
 import collections
 
 SMOOTHING = 0.2
+RECENT = 16  # frames, whose slowest is the most that the next can count for
 HEADROOM = 0.75  # aim for this share of max_delay, since the estimate is rough
 
 
@@ -13,6 +14,7 @@ class Credits:
         self._out = collections.deque[tuple[int, float, bool]]()  # sequence, sent, is a frame
         self._returned_at = 0.0
         self._pace: float | None = None  # seconds from one frame's return to the next's, while there is work
+        self._recent = collections.deque[float](maxlen=RECENT)
 
     @property
     def in_flight(self) -> int:
@@ -38,8 +40,7 @@ class Credits:
         while self._out and self._out[0][0] <= sequence:
             number, sent, frame = self._out.popleft()
             if frame and number == sequence:
-                took = now - max(sent, self._returned_at)
-                self._pace = took if self._pace is None else self._pace + SMOOTHING * (took - self._pace)
+                self._measure(now - max(sent, self._returned_at))
         self._returned_at = now
 
     def would_be_late(self, age: float, max_delay: float) -> bool:
@@ -51,3 +52,10 @@ class Credits:
     @property
     def measured(self) -> bool:
         return self._pace is not None
+
+    def _measure(self, took: float) -> None:
+        """One slow frame says nothing of the next: the first starts the stages, and another may meet a stall."""
+        if self._recent:
+            usual = min(took, max(self._recent))
+            self._pace = usual if self._pace is None else self._pace + SMOOTHING * (usual - self._pace)
+        self._recent.append(took)
