@@ -53,8 +53,8 @@ class Crew:
         self._dismissed.set()
         self._thread.join()
         workers, deadline = [*self._workers.values(), *self._retired], time.monotonic() + CLOSING_SECONDS
-        for worker in workers:
-            worker.retired.set()
+        for worker in self._workers.values():
+            worker.retire()
         self._workers, self._retired = {}, []
         return sum(not worker.join(deadline) for worker in workers) == 0
 
@@ -77,7 +77,7 @@ class Crew:
                 if issubclass(worker.stage, SharedStage | Service):
                     worker.forget(number)
                 else:
-                    worker.retired.set()
+                    worker.retire()
                     self._retired.append(worker)
         self._workers = {address: w for address, w in self._workers.items() if not w.retired.is_set()}
         self._site.pool.release(f"{number}.")

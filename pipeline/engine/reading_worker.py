@@ -20,6 +20,10 @@ LONGEST_WAIT_FOR_ANOTHER = 1.0  # between tries of a host that is unavailable
 
 
 class ReadingWorker(Worker):
+    poll_seconds = (
+        2.0  # it is woken when it is retired, and hundreds that woke by themselves would take a core
+    )
+
     def __init__(self, site: Site, assignment: Assignment, stage: type[Stage]) -> None:
         super().__init__(site, assignment, stage)
         self._joins: dict[str, Join] = {}
@@ -87,15 +91,14 @@ class ReadingWorker(Worker):
     ) -> Setback:
         camera, absent = packet.camera, isinstance(error, Unavailable)
         before = min(filter(None, [before, self._setbacks.get(camera), Setback()]), key=lambda one: one.since)
-        setback = before.again(
-            self.describe(error, camera), packet, LONGEST_WAIT_FOR_ANOTHER if absent else LONGEST_PAUSE
-        )
+        cause = self.describe(error, camera)
+        setback = before.again(cause, packet, LONGEST_WAIT_FOR_ANOTHER if absent else LONGEST_PAUSE)
         self._setbacks[camera] = setback
         hopeless = isinstance(error, ConfigError) or setback.failures >= MOST_FIRST_FAILURES
         if hopeless and not (absent or worked or camera in self._proven):
-            self.tell("camera failed", camera, setback.cause, status_of(error))
+            self.tell("camera failed", camera, cause, status_of(error))
         else:
-            self.tell("restarted", camera, setback.cause)
+            self.tell("restarted", camera, cause)
         return setback
 
     def _gather(self, message: Parcel) -> None:

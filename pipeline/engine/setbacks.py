@@ -15,14 +15,14 @@ def pause(failures: int) -> float:
 
 
 class Setback(NamedTuple):
-    cause: str = ""
+    cause: str = ""  # of the first failure
     since: float = math.inf  # the camera's seconds
     failures: int = 0
     retry_at: float = 0.0  # on the monotonic clock
 
     def again(self, cause: str, packet: Packet, longest_pause: float) -> "Setback":
         retry_at = time.monotonic() + min(pause(self.failures + 1), longest_pause)
-        return Setback(cause, min(self.since, packet.seconds), self.failures + 1, retry_at)
+        return Setback(self.cause or cause, min(self.since, packet.seconds), self.failures + 1, retry_at)
 
     def gap(self, packet: Packet) -> Event:
         return gap(self.since, max(self.since, packet.seconds), self.cause)

@@ -17,7 +17,7 @@ from pipeline.engine.assignment import Address
 from pipeline.engine.messages import Message
 from pipeline.engine.pool import Pool
 
-POLL_SECONDS = 0.05  # how soon a waiting worker notices that the run was aborted
+POLL_SECONDS = 0.05  # for which the run or a source waits for a message, before it looks at the time
 BATCH_SECONDS = 0.001  # how long a message may wait for others to travel with
 HANDLES = 10_240  # the most that macOS allows
 CLOSING_SECONDS = 5  # what stages get to close their files in, once a run is aborted
@@ -63,9 +63,10 @@ class Site:
 
 
 class Inbox:
-    def __init__(self, site: Site, address: Address) -> None:
+    def __init__(self, site: Site, address: Address, poll_seconds: float = POLL_SECONDS) -> None:
+        self._site, self._address, self._closing = site, address, threading.Lock()
         self._socket = site.socket(zmq.PULL)
-        self._socket.rcvtimeo = round(POLL_SECONDS * 1000)
+        self._socket.rcvtimeo = round(poll_seconds * 1000)
         self._socket.bind(site.endpoint(address, local=True))
         self._path = site.folder and site.folder / f"{address.name}.socket"
         if self._path:
@@ -73,14 +74,23 @@ class Inbox:
         self._decode = messages.decoder(site.pool).decode
 
     def take(self, wait: bool = True) -> list[Message]:
-        """The next batch, or nothing after `POLL_SECONDS`."""
+        """The next batch, or nothing after `poll_seconds`."""
         try:
             return self._decode(self._socket.recv(0 if wait else zmq.NOBLOCK))
         except zmq.Again:
             return []
 
+    def wake(self) -> None:
+        """From another thread: end a wait in `take`."""
+        with self._closing:
+            if not self._socket.closed:
+                with self._site.socket(zmq.PUSH) as socket:
+                    socket.connect(self._site.endpoint(self._address, local=True))
+                    socket.send(messages.encode([]))
+
     def close(self) -> None:
-        self._socket.close()
+        with self._closing:
+            self._socket.close()
         if self._path:
             self._path.unlink(missing_ok=True)
 

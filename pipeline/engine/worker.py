@@ -14,7 +14,7 @@ from pipeline import registry
 from pipeline.engine.assignment import MAIN, RUN, Assignment, Route
 from pipeline.engine.join import edits_after
 from pipeline.engine.messages import Load, Notice, NoticeKind, Parcel
-from pipeline.engine.transport import Inbox, Outbox, Site
+from pipeline.engine.transport import POLL_SECONDS, Inbox, Outbox, Site
 from pipeline.engine.watch import Hung, Relieved, Watch
 from pipeline.errors import PipelineError, Place
 from pipeline.packet import Packet
@@ -25,12 +25,13 @@ log = logging.getLogger("pipeline")
 
 class Worker:
     build_seconds: ClassVar[float] = 300  # for a stage's first call, which may load and compile
+    poll_seconds: ClassVar[float] = POLL_SECONDS
     clock: ClassVar[Callable[[], float]] = time.perf_counter
 
     def __init__(self, site: Site, assignment: Assignment, stage: type[Stage]) -> None:
         self.site, self.assignment, self.stage = site, assignment, stage
         self.routes = dict(assignment.routes)
-        self.inbox, self.outbox = Inbox(site, assignment.address), Outbox(site)
+        self.inbox, self.outbox = Inbox(site, assignment.address, self.poll_seconds), Outbox(site)
         self._connect()
         self.camera = ""  # the one being worked on, for messages
         self.frames = 0
@@ -56,6 +57,10 @@ class Worker:
 
     def start(self) -> None:
         self.spawn(self._live)
+
+    def retire(self) -> None:
+        self.retired.set()
+        self.inbox.wake()
 
     def adopt(self, routes: dict[str, Route]) -> None:
         """Take on further cameras, or new settings for those that it has."""
