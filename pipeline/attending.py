@@ -10,9 +10,14 @@ import threading
 import time
 
 from pipeline.errors import PipelineError
+from pipeline.health import Health
 from pipeline.runs import Run
+from pipeline.secrets import redact
 
-REPORT_SECONDS = 2.0
+REPORT_SECONDS, FRESH_SECONDS = 0.5, 2.0
+LONGEST_STATUS = (
+    500  # characters; systemd ignores a message of over 4,096 bytes, and the watchdog's food with it
+)
 
 log = logging.getLogger("pipeline")
 
@@ -40,19 +45,30 @@ def reload_on_hangup(run: Run) -> None:
 
 
 def report_to_systemd(run: Run) -> None:
-    """Its watchdog is fed only while the run's hub turns, so that it can restart a run that has frozen whole."""
+    """Its watchdog is fed only while the run's hub turns, so that it can restart a run that has frozen whole.
+
+    The run outlasts its failed cameras. Otherwise systemd would start it again at once, and a wrong password would be
+    tried every few seconds, until the camera locked the account.
+    """
     if not (address := os.environ.pop("NOTIFY_SOCKET", "")):
         return
+    run.persist()
 
     def report() -> None:
         with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel:
             while not run.ended():
                 health = run.health
-                up = sum(camera.state == "up" for camera in health.cameras.values())
-                state = f"READY=1\nSTATUS={up} of {len(health.cameras)} cameras are up"
-                state += "\nWATCHDOG=1" * (time.monotonic() < health.taken + REPORT_SECONDS)
+                state = f"READY=1\nSTATUS={_status(health)}"
+                state += "\nWATCHDOG=1" * (time.monotonic() < health.taken + FRESH_SECONDS)
                 with contextlib.suppress(OSError):
                     channel.sendto(state.encode(), "\0" + address[1:] if address[0] == "@" else address)
                 run.ended(within=REPORT_SECONDS)
 
     threading.Thread(target=report, name="pipeline systemd", daemon=True).start()
+
+
+def _status(health: Health) -> str:
+    """One line, for `systemctl status`."""
+    up = sum(camera.state == "up" for camera in health.cameras.values())
+    text = "; ".join([f"{up} of {len(health.cameras)} cameras are up", *health.problems()])
+    return " ".join(redact(text).split())[:LONGEST_STATUS]

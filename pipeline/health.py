@@ -19,7 +19,19 @@ class CameraHealth(msgspec.Struct, frozen=True, kw_only=True):
     delay: float | None = None  # from a live frame's arrival to its last result
     frames: int = 0
     dropped: int = 0
+    dropping: float = 0.0  # the share of its recent frames that were dropped, while that is too many
+    silent: float | None = None  # seconds since its last result, while it is down or failed
     reconnects: int = 0
+
+    def problem(self, name: str) -> str:
+        if self.state not in ("up", "ended"):
+            verb = "has" if self.state == "failed" else "is"
+            return f"camera '{name}' {verb} {self.state}: {self.cause}".removesuffix(": ")
+        if self.state == "up" and self.view != "clear":
+            return f"the view of camera '{name}' is {self.view}"
+        if self.dropping:
+            return f"camera '{name}' drops {self.dropping:.0%} of its frames, as the analysis cannot keep up"
+        return ""
 
 
 class StageHealth(msgspec.Struct, frozen=True, kw_only=True):
@@ -30,11 +42,16 @@ class StageHealth(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class Health(msgspec.Struct, frozen=True, kw_only=True):
-    ok: bool = False  # every camera is up with a clear view, or has ended, and no stage has a problem
+    ok: bool = False  # there are no `problems`
     uptime: float = 0.0
     taken: float = 0.0  # on the monotonic clock; it is taken twice a second
     cameras: dict[str, CameraHealth] = {}
     stages: dict[str, StageHealth] = {}
+
+    def problems(self) -> list[str]:
+        """All that is wrong now, in words."""
+        stages = [f"stage '{name}': {stage.problem}" for name, stage in self.stages.items() if stage.problem]
+        return [text for name, camera in self.cameras.items() if (text := camera.problem(name))] + stages
 
 
 class Control(Protocol):

@@ -5,6 +5,7 @@ import datetime
 import logging
 import os
 import sys
+import textwrap
 from typing import Literal
 
 import msgspec
@@ -21,6 +22,20 @@ def _if_possible() -> contextlib.suppress:
     return contextlib.suppress(OSError, SystemExit)
 
 
+def _is_journal() -> bool:
+    """The variable alone does not tell, as a desktop's terminals inherit it."""
+    with contextlib.suppress(OSError):
+        stream = os.fstat(2)
+        return os.environ.get("JOURNAL_STREAM") == f"{stream.st_dev}:{stream.st_ino}"
+    return False
+
+
+def _ranked(text: str, level: int) -> str:
+    """The journal takes a line's priority from its start, for `journalctl -p warning`."""
+    priority = 3 if level >= logging.ERROR else 4 if level >= logging.WARNING else 6
+    return textwrap.indent(text, f"<{priority}>") if _is_journal() else text
+
+
 class Readable(logging.Handler):
     def __init__(self, timed: bool) -> None:
         super().__init__()
@@ -33,7 +48,9 @@ class Readable(logging.Handler):
 
         text = "".join(c if c.isprintable() or c == "\n" else " " for c in redact(self.format(record)))
         with _if_possible():
-            messages.print(text, style="yellow" if record.levelno > logging.INFO else None)
+            messages.print(
+                _ranked(text, record.levelno), style="yellow" if record.levelno > logging.INFO else None
+            )
 
 
 class Json(logging.Handler):
@@ -47,12 +64,12 @@ class Json(logging.Handler):
         }
         line |= {key: value for key in ("camera", "stage") if (value := getattr(record, key, None))}
         with _if_possible():
-            print(msgspec.json.encode(line).decode(), file=sys.stderr, flush=True)
+            print(_ranked(msgspec.json.encode(line).decode(), record.levelno), file=sys.stderr, flush=True)
 
 
 def show(form: Format = "text", timed: bool = False) -> None:
     """With JSON, other libraries' warnings take that form too. systemd's journal adds the time itself."""
-    handler = Json() if form == "json" else Readable(timed and "JOURNAL_STREAM" not in os.environ)
+    handler = Json() if form == "json" else Readable(timed and not _is_journal())
     log.handlers, log.propagate = [handler], False
     log.setLevel(logging.INFO)
     logging.getLogger().handlers = [handler]
@@ -65,4 +82,4 @@ def show_error(text: str) -> None:
         if any(isinstance(handler, Json) for handler in log.handlers):
             log.error("%s", line)
         else:
-            print(f"error: {line}", file=sys.stderr)
+            print(_ranked(f"error: {line}", logging.ERROR), file=sys.stderr)

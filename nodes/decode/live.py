@@ -1,5 +1,6 @@
 """Reads a live camera. One thread receives, so that bursts wait compressed, and the caller's decodes."""
 
+import datetime
 import logging
 import queue
 import threading
@@ -21,6 +22,7 @@ from pipeline.picture import Picture
 from pipeline.stage import Reading, Tally
 
 FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 0.1, 3.0
+FIRST_REFUSED_SECONDS, LONGEST_REFUSED_SECONDS = 3.0, 1800.0  # after a password was refused
 SAMPLE_EVERY_SECONDS = 0.15
 LOST = "packets were lost"
 
@@ -60,20 +62,26 @@ class Receiver(threading.Thread):
         self.join(0.5)  # FFmpeg cannot be interrupted; if it is waiting, the thread ends at the time-out
 
     def run(self) -> None:
-        pause = FIRST_RETRY_SECONDS
+        pause, refused = FIRST_RETRY_SECONDS, FIRST_REFUSED_SECONDS
         while not self._stopped.is_set():
-            began = time.monotonic()
-            try:
-                self._receive()
-                self.items.put(SourceError("the stream ended"))
-            except av.error.FFmpegError as error:
-                self.items.put(SourceError(cause_of(error)))
-            except Exception as error:
-                self.items.put(error.with_traceback(None))
-            pause = (
-                FIRST_RETRY_SECONDS if self.newest_key > began else min(pause * 1.3, LONGEST_RETRY_SECONDS)
-            )
+            began, ending = time.monotonic(), self._attempt()
+            self.items.put(ending)
+            if self.newest_key > began:
+                pause, refused = FIRST_RETRY_SECONDS, FIRST_REFUSED_SECONDS
+            elif isinstance(ending, Unauthorised):  # too many tries would lock the account
+                pause, refused = refused, min(4 * refused, LONGEST_REFUSED_SECONDS)
+            else:
+                pause = min(pause * 1.3, LONGEST_RETRY_SECONDS)
             self._stopped.wait(pause)
+
+    def _attempt(self) -> Exception:
+        try:
+            self._receive()
+        except av.error.FFmpegError as error:
+            return SourceError(cause_of(error))
+        except Exception as error:
+            return error.with_traceback(None)
+        return SourceError("the stream ended")
 
     def _receive(self) -> None:
         with self._connect() as container:
@@ -106,11 +114,13 @@ class NotLive(SourceError):
 class Live:
     def __init__(self, name: str, receiver: Callable[[], Receiver], timeout: float, max_delay: float) -> None:
         self._name, self._receiver, self._timeout, self._max_delay = name, receiver, timeout, max_delay
+        self._log = logging.LoggerAdapter(log, {"camera": name})
 
     def read(self, timeline: Timeline, tally: Tally) -> Iterator[Reading | None]:
-        began = time.monotonic()
+        self._timeline, self._tally, self._began = timeline, tally, time.monotonic()
+        self._causes: set[str] = set()  # that were logged, of the outage that is going on
+        self._lost_at = self._began
         decoder: Decoder | None = None
-        lost = False
         receiver = self._receiver()
         receiver.wants = timeline.wants
         receiver.start()
@@ -119,52 +129,63 @@ class Live:
                 try:
                     item = receiver.items.get(timeout=0.05)
                 except queue.Empty:
-                    yield None
-                    continue
+                    item = None
                 if isinstance(item, Decoder):
                     decoder = item
                 elif isinstance(item, Exception):
-                    # A password that once worked is refused only while the camera restarts.
-                    hopeless = isinstance(item, NotLive | Unfit) or (
-                        isinstance(item, Unauthorised) and not timeline.frame
-                    )
-                    if hopeless or not isinstance(item, SourceError):
-                        raise item
-                    for picture, stamp, spare in decoder.decode(None) if decoder else ():
-                        yield from timeline.add(picture, stamp, timeline.arrived, spare=spare)
-                    if not lost:
-                        log.warning("camera '%s': %s; trying again", self._name, item)
-                    decoder, lost, tally.outage = None, True, str(item)
-                    yield from timeline.interrupt(str(item), since=began)
-                elif decoder is not None and item.spoilt:
-                    decoder.restart()
-                    tally.outage = tally.outage or LOST
-                    yield from timeline.interrupt(LOST, since=began)
-                elif decoder is not None:
-                    if time.monotonic() - item.at > self._max_delay and receiver.newest_key > item.at:
-                        # Even decoding is too slow. Only what precedes a key frame can go undecoded.
-                        decoder.awaiting_key = True
-                    if (
-                        decoder.awaiting_key
-                        and not item.packet.is_keyframe
-                        and timeline.frame
-                        and not tally.outage
-                    ):
-                        tally.dropped += 1
-                        timeline.frame += 1
-                    for picture, stamp, spare in decoder.decode(item.packet):
-                        if lost:
-                            log.warning("camera '%s' is connected", self._name)
-                            tally.reconnects += timeline.frame > 0
-                        lost, tally.outage = False, ""
-                        yield from timeline.add(
-                            picture, stamp, item.at, coded=decoder.coded(stamp), spare=spare
-                        )
+                    yield from self._lose(decoder, item)
+                    decoder = None
+                elif item and decoder:
+                    yield from self._decode(decoder, item, receiver.newest_key)
                 yield None
         finally:
             receiver.stop()
             if decoder:
                 decoder.close()
+
+    def _decode(self, decoder: Decoder, arrival: Arrival, newest_key: float) -> Iterator[Reading]:
+        timeline, tally = self._timeline, self._tally
+        if arrival.spoilt:
+            decoder.restart()
+            tally.outage = tally.outage or LOST
+            yield from timeline.interrupt(LOST, since=self._began)
+            return
+        if time.monotonic() - arrival.at > self._max_delay and newest_key > arrival.at:
+            decoder.awaiting_key = (
+                True  # even decoding is too slow, and only what precedes a key frame can go
+            )
+        if decoder.awaiting_key and not arrival.packet.is_keyframe and timeline.frame and not tally.outage:
+            tally.dropped += 1
+            timeline.frame += 1
+        for picture, stamp, spare in decoder.decode(arrival.packet):
+            if self._causes:
+                lasted = datetime.timedelta(seconds=round(time.monotonic() - self._lost_at))
+                self._log.warning("camera '%s' is connected, after %s", self._name, lasted)
+                tally.reconnects += timeline.frame > 0
+                self._causes.clear()
+            elif not timeline.frame:
+                self._log.info("camera '%s' is connected", self._name)
+            tally.outage = ""
+            yield from timeline.add(picture, stamp, arrival.at, coded=decoder.coded(stamp), spare=spare)
+
+    def _lose(self, decoder: Decoder | None, error: Exception) -> Iterator[Reading]:
+        """A connection has ended. Raises `error` if another would be of no use."""
+        timeline, cause = self._timeline, str(error)
+        # A password that once worked may be refused only while the camera restarts.
+        hopeless = isinstance(error, NotLive | Unfit) or (
+            isinstance(error, Unauthorised) and not timeline.frame
+        )
+        if hopeless or not isinstance(error, SourceError):
+            raise error
+        for picture, stamp, spare in decoder.decode(None) if decoder else ():
+            yield from timeline.add(picture, stamp, timeline.arrived, spare=spare)
+        if not self._causes:
+            self._lost_at = timeline.arrived or self._began
+        if cause not in self._causes:
+            self._log.warning("camera '%s' is down: %s; trying again", self._name, cause)
+        self._causes.add(cause)
+        self._tally.outage = cause
+        yield from timeline.interrupt(cause, since=self._began)
 
     def sample(self, count: int) -> Iterator[Picture]:
         receiver = self._receiver()
@@ -178,10 +199,8 @@ class Live:
                         return
                     raise item
                 if isinstance(item, Decoder):
-                    decoder, deadline = (
-                        item,
-                        time.monotonic() + self._timeout + count * SAMPLE_EVERY_SECONDS * 2,
-                    )
+                    decoder = item
+                    deadline = time.monotonic() + self._timeout + count * SAMPLE_EVERY_SECONDS * 2
                     continue
                 assert decoder is not None
                 if item.at > deadline:

@@ -46,9 +46,8 @@ def open_media(source: str, timeout: float, transport: str = "tcp") -> av.contai
         except (av.error.FFmpegError, ValueError) as error:
             # FFmpeg's RTSP reader reports a server's silence as invalid data.
             silent = not local and time.monotonic() - began >= timeout
-            raise Unopenable(
-                cause_of(TimeoutError() if silent else error)
-            ) from None  # PyAV's own message holds the whole URL
+            # PyAV's own message holds the whole URL.
+            raise Unopenable(cause_of(TimeoutError() if silent else error)) from None
         if video_of(container) is None:
             container.close()
             raise Unopenable("it has no video stream that can be decoded")

@@ -117,9 +117,8 @@ class Recording:
                         continue
                 for picture, stamp, spare in decoder.decode(packet):
                     if stamp is not None and since is not None and stamp < since - 1e-6:
-                        decoder.faults = decoder.troubled = (
-                            0  # these refer to the part before, which has them
-                        )
+                        # These refer to the part before, which has them.
+                        decoder.faults = decoder.troubled = 0
                         continue
                     if stamp is not None and until is not None and stamp > until - 1e-6:
                         return

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import glob
 import logging
+import re
 import time
 from collections.abc import Generator, Iterable, Iterator
 from pathlib import Path, PurePosixPath
@@ -155,6 +156,8 @@ class Decode(Source):
                 str(found[0]), self._timeout(), self._threads(), self.context.feed.part, self.decoder
             )
         if not found and not path.exists():
+            if re.search(":.*@", source):  # it is not quoted, as its password would be
+                raise ConfigError(f"the source of camera '{self.camera.name}' should begin like rtsp://", at)
             raise ConfigError(f"the source of camera '{self.camera.name}' does not exist: {path}", at)
         raise ConfigError(f"{path} holds no images; for a folder of videos, use pipeline batch", at)
 

@@ -104,7 +104,9 @@ class ViewWatch:
             memory.write(self._file)
         if since is None:
             return []
-        log.warning("camera '%s': its view is %s", camera.name, _in_words(memory.event))
+        log.warning(
+            "camera '%s': its view is %s", camera.name, _in_words(memory.event), extra={"camera": camera.name}
+        )
         event = {"type": "view", "seconds": round(since, 3)} | memory.event
         if self._state == "moved" and memory.drawing.startswith(UNDRAWN):  # no line can be out of place
             memory.looks, memory.count = [], 0

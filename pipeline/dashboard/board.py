@@ -78,10 +78,8 @@ class Board:
             camera = self._cameras[packet.camera]
             if context is not camera.context:
                 added = time.time() if camera.context or packet.camera not in self._first else None
-                camera.context, camera.drawn = (
-                    context,
-                    dict.fromkeys(context.camera.lines, added) | camera.drawn,
-                )
+                camera.context = context
+                camera.drawn = dict.fromkeys(context.camera.lines, added) | camera.drawn
             camera.view.offer(packet, context)
             for event in packet.events:
                 kept = camera.routine if event["type"] in ROUTINE else camera.alerts
@@ -116,15 +114,7 @@ class Board:
     def problems(self) -> list[str]:
         """Empty only if all is well."""
         health = self.run.health
-        problems = [
-            f"stage '{name}': {stage.problem}" for name, stage in health.stages.items() if stage.problem
-        ]
-        for name, camera in health.cameras.items():
-            if camera.state not in ("up", "ended"):
-                verb = "has" if camera.state == "failed" else "is"
-                problems.append(f"camera '{name}' {verb} {camera.state}: {camera.cause}".removesuffix(": "))
-            elif camera.state == "up" and camera.view != "clear":
-                problems.append(f"the view of camera '{name}' is {camera.view}")
+        problems = health.problems()
         if health.taken and (age := time.monotonic() - health.taken) > STALE_SECONDS:
             problems.insert(0, f"the run has not reported for {age:.0f} s")
         elif not (health.ok or problems):

@@ -14,6 +14,7 @@ from pipeline.summary import INCIDENTS
 CAMERAS: list[tuple[Any, str, str, Any]] = [
     (Gauge, "up", "Results are coming out", lambda c: c["state"] == "up"),
     (Gauge, "view_clear", "It is neither blocked nor moved", lambda c: c["view"] == "clear"),
+    (Gauge, "keeping_up", "It is not dropping many frames", lambda c: not c["dropping"]),
     (Gauge, "frames_per_second", "Analysed, over the last few seconds", lambda c: c["fps"]),
     (Gauge, "delay_seconds", "From a live frame's arrival to its last result", lambda c: c["delay"]),
     (Counter, "frames", "Frames analysed", lambda c: c["frames"]),

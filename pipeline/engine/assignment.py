@@ -20,9 +20,8 @@ if TYPE_CHECKING:
     from pipeline.graph import Graph, Node
     from pipeline.preparation import Prepared
 
-MAIN = (
-    -1
-)  # the process that started the run; a stage's own is known by its index, and cameras' come after those
+# The process that started the run. A stage's own is known by its index, and cameras' come after those.
+MAIN = -1
 CAMERAS_A_CREW, CREW_SLOTS = 2, 8
 PACED_SLOTS = 4  # times as many, where most frames are passed over
 LARGEST_LIKELY = 3840, 2160  # of a camera not yet seen
@@ -102,12 +101,16 @@ def lay_out(graph: "Graph", prepared: "Prepared") -> Layout:
         spread = plain._replace(slots=max(plain.slots, CREW_SLOTS), crews=crews, apart=True)
         if (needed := spread.slots * sum(pixels.values()) * (PICTURE_BYTES + INPUT_BYTES)) <= free:
             return spread
-        log.warning("With %.0f MB free in %s, cameras would be spread over processes", needed / 1e6, parent())
+        _warn_of_memory(needed, free, "all cameras share one process, which is slower")
     if (needed := plain.slots * sum(pixels[camera] for camera in live) * PICTURE_BYTES) > free:
-        advice = "With %.0f MB free in %s (in Docker, --shm-size), a decoder's crash would not end the run"
-        log.warning(advice, needed / 1e6, parent())
+        _warn_of_memory(needed, free, "a decoder's crash will end the run")
         return plain
     return plain._replace(apart=bool(live))
+
+
+def _warn_of_memory(needed: float, free: float, harm: str) -> None:
+    lack = f"{parent()} has {free / 1e6:.0f} MB free and needs {needed / 1e6:.0f} (in Docker, --shm-size)"
+    log.warning("%s, so %s", lack, harm)
 
 
 def assign(graph: "Graph", layout: Layout, camera: str, number: int, revision: int) -> list[Assignment]:

@@ -85,6 +85,7 @@ class Logged(msgspec.Struct, tag=5, array_like=True):
     logger: str
     level: int
     text: str
+    camera: str
 
 
 Message = Parcel | Signal | Go | Notice | Pulse | Logged

@@ -1,17 +1,49 @@
 """Works out a run's health from its results, pulses and notices."""
 
 import collections
+import logging
 import time
 from collections.abc import Mapping
+
+from msgspec.structs import replace
 
 from pipeline.engine.messages import Load, Parcel, Pulse
 from pipeline.graph import Graph
 from pipeline.health import CameraHealth, Health, StageHealth
 from pipeline.stage import Service
-from pipeline.summary import Ledger
+from pipeline.summary import CameraSummary, Ledger
 
 WINDOW = 10  # readings that rates are taken over
 QUIET_SECONDS = 3.0  # without a result, or the camera's `max_delay` if more, before it counts as down
+# The readings that dropped frames are judged over. A moment's overload is no reason to wake anyone.
+FEWEST_JUDGED, MOST_JUDGED = 20, 60
+TOO_MANY, FEW_AGAIN = 0.1, 0.05  # shares of a camera's frames
+
+log = logging.getLogger("pipeline")
+
+
+class Drops:
+    """Tells when a camera has begun to drop too many frames, and when it has stopped."""
+
+    def __init__(self, camera: str) -> None:
+        self._camera, self._share = camera, 0.0
+        self._readings = collections.deque[tuple[int, int]](maxlen=MOST_JUDGED)
+
+    def share(self, summary: CameraSummary) -> float:
+        """Takes a reading. Returns the recent share of dropped frames if that is too many, or else 0."""
+        self._readings.append((summary.frames, summary.dropped))
+        frames, dropped = (
+            now - then for now, then in zip(self._readings[-1], self._readings[0], strict=True)
+        )
+        before, share = self._share, dropped / max(frames + dropped, 1)
+        too_many = len(self._readings) >= FEWEST_JUDGED and share > (FEW_AGAIN if before else TOO_MANY)
+        self._share = round(share, 2) if too_many else 0.0
+        if too_many != bool(before):
+            text = CameraHealth(state="up", dropping=self._share).problem(self._camera)
+            log.warning(
+                "%s", text or f"camera '{self._camera}' keeps up again", extra={"camera": self._camera}
+            )
+        return self._share
 
 
 class Monitor:
@@ -26,11 +58,12 @@ class Monitor:
         self._results: dict[str, float] = {}  # when each camera's latest came
         self._views: dict[str, str] = {}
         self._outages: dict[str, str] = {}
+        self._drops: dict[str, Drops] = {}
         self._loads: dict[str, collections.deque[tuple[float, Load]]] = {}  # by worker
         self._frames: collections.deque[tuple[float, dict[str, int]]] = collections.deque(maxlen=WINDOW)
 
     def begin(self, camera: str) -> None:
-        for known in (self.failures, self._results, self._views, self._outages):
+        for known in (self.failures, self._results, self._views, self._outages, self._drops):
             known.pop(camera, None)
         self.problems = {key: text for key, text in self.problems.items() if key[1] != camera}
 
@@ -61,14 +94,8 @@ class Monitor:
         }
         cameras = {name: self._camera(graph, name, name in running, now) for name in graph.config.cameras}
         stages = {node.name: self._stage(node.index, cameras) for node in graph.nodes}
-        well = all(camera.state in ("up", "ended") and camera.view == "clear" for camera in cameras.values())
-        self.health = Health(
-            ok=well and not any(stage.problem for stage in stages.values()),
-            uptime=round(now - self._began, 1),
-            taken=now,
-            cameras=cameras,
-            stages=stages,
-        )
+        health = Health(uptime=round(now - self._began, 1), taken=now, cameras=cameras, stages=stages)
+        self.health = replace(health, ok=not health.problems())
 
     def _camera(self, graph: Graph, name: str, running: bool, now: float) -> CameraHealth:
         summary, feed = self._ledger.summary.cameras[name], graph.source(name).contexts[name].feed
@@ -84,6 +111,7 @@ class Monitor:
         elif feed.live and quiet > max(QUIET_SECONDS, feed.max_delay):
             state, cause = "down", "no frames are coming through"
         then, before = self._frames[0]
+        drops = self._drops.setdefault(name, Drops(name))
         return CameraHealth(
             state=state,  # type: ignore[arg-type]
             cause=cause,
@@ -93,6 +121,8 @@ class Monitor:
             delay=self._ledger.delay.get(name) if state == "up" else None,
             frames=summary.frames,
             dropped=summary.dropped,
+            dropping=drops.share(summary) if state == "up" else 0.0,
+            silent=round(quiet, 1) if cause and name in self._results else None,
             reconnects=summary.reconnects,
         )
 

@@ -1,6 +1,7 @@
 """A process of workers: how the run keeps one alive, and its own life."""
 
 import contextlib
+import gc
 import logging
 import os
 import queue
@@ -23,7 +24,9 @@ from pipeline.engine.transport import CLOSING_SECONDS, Outbox, Site
 from pipeline.secrets import redact
 
 STARTING_SECONDS = 60  # before its first pulse
-BOOTSTRAP = "import sys; sys.path[:] = sys.argv[2:]; from pipeline.engine.processes import serve; serve()"
+# Collecting while it imports, and OpenBLAS's idle threads, would each add a tenth to a process's start.
+BOOTSTRAP = f"import gc, sys; gc.disable(); sys.path[:] = sys.argv[2:]; import {__name__} as own; own.serve()"
+ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1"}
 
 
 class Terms(msgspec.Struct):
@@ -48,7 +51,7 @@ class WorkerProcess:
         self._process = subprocess.Popen(
             [sys.executable, "-c", BOOTSTRAP, title, *paths, home],
             stdin=subprocess.PIPE,
-            env=os.environ | {"PIPELINE_CACHE": str(cache.folder())},
+            env=ENVIRONMENT | dict(os.environ) | {"PIPELINE_CACHE": str(cache.folder())},
             start_new_session=True,  # Ctrl-C is for the run, which drains
         )
         # Through a pipe, as they hold passwords; and from a thread, as a frozen process would block the run.
@@ -99,7 +102,8 @@ class _Relay(logging.Handler):
         self._outbox = outbox
 
     def emit(self, record: logging.LogRecord) -> None:
-        self._outbox.send(RUN, Logged(record.name, record.levelno, redact(self.format(record))))
+        text, camera = redact(self.format(record)), str(getattr(record, "camera", ""))
+        self._outbox.send(RUN, Logged(record.name, record.levelno, text, camera))
 
 
 def serve() -> None:
@@ -115,6 +119,9 @@ def serve() -> None:
     logging.getLogger("pipeline").setLevel(logging.INFO)
     for packed in received:
         crew.take(msgspec.msgpack.decode(packed, type=Order, dec_hook=messages.typed))
+        if not gc.isenabled():  # its stages are imported by now
+            gc.freeze()
+            gc.enable()
     crew.dismiss()
     sys.stdout.flush()
     os._exit(0)  # a stage that is stuck must not keep the process

@@ -39,9 +39,7 @@ class SourceWorker(Worker):
         self._slots = min(site.slots, LAG) if route.context.paced else site.slots
         self._credits = Credits(self._slots, route.first)
         self._pacer: Pacer | None = None
-        self._held_since: float | None = (
-            None  # frames that were passed over wait to travel with the next look
-        )
+        self._held_since: float | None = None  # frames that were passed over wait for the next look
         self._latest = Packet(camera=self.camera, frame=0, seconds=0.0, size=NO_PICTURE)
         self._arrived = 0.0  # when the latest frame that was sent did
         self._owed: list[Event] = []  # of dropped frames

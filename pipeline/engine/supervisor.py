@@ -20,6 +20,7 @@ from pipeline.engine.run_folder import run_folder
 from pipeline.engine.staff import Staff
 from pipeline.engine.stint import Stint
 from pipeline.engine.transport import POLL_SECONDS, Inbox, Outbox, Site
+from pipeline.errors import ConfigError
 from pipeline.graph import Graph
 from pipeline.packet import Packet
 from pipeline.preparation import Prepared
@@ -28,6 +29,9 @@ from pipeline.stage import Service
 from pipeline.summary import Ledger
 
 MOST_ERRORS = 100  # that a summary lists
+# Before a live camera that has failed is tried again: seldom, as a few wrong passwords may lock its account.
+RETRY_SECONDS = 60, 240, 960, 1800
+REVISED = "the camera's settings were changed"
 
 log = logging.getLogger("pipeline")
 
@@ -48,6 +52,7 @@ class Supervisor:
         self.stopping = threading.Event()  # read no more, and finish what is in flight
         self.aborting = threading.Event()  # end now
         self.changes: queue.SimpleQueue[Changes] = queue.SimpleQueue()
+        self.persistent = False  # with no camera left, wait for those that will be tried again
         self.exit_status = 0
         self.cut_short: set[str] = set()  # recordings that were stopped before their end
 
@@ -56,6 +61,8 @@ class Supervisor:
         self._stints = {c: Stint(graph, self._layout, c, next(self._numbers)) for c in graph.config.cameras}
         self._ended: dict[str, Stint] = {}
         self._restarts: collections.Counter[tuple[int, str]] = collections.Counter()  # by stage and camera
+        self._failures = collections.Counter[str]()
+        self._retries: dict[str, float] = {}  # when each failed camera is tried again
         self._started = False
         self._deadline = math.inf  # for live cameras
         self.monitor.take(graph, self._stints)
@@ -83,11 +90,12 @@ class Supervisor:
 
     def _serve(self, inbox: Inbox) -> None:
         watched = taken = time.monotonic()
-        while self._stints and not self.aborting.is_set():
+        while self._goes_on() and not self.aborting.is_set():
             for message in inbox.take():
                 self._receive(message)
             now = time.monotonic()
             if self.stopping.is_set() or now > self._deadline:
+                self._retries.clear()
                 for stint in list(self._stints.values()):
                     if stint.live or self.stopping.is_set():
                         stint.again = False
@@ -101,6 +109,9 @@ class Supervisor:
                 self.monitor.take(self._graph, self._stints)
             self._outbox.flush()
 
+    def _goes_on(self) -> bool:
+        return bool(self._stints or (self.persistent and self._retries))
+
     def _receive(self, message: Message) -> None:
         if isinstance(message, Parcel):
             self._collect(message)
@@ -110,7 +121,8 @@ class Supervisor:
             self._staff.hear(message)
             self.monitor.hear(message)
         elif isinstance(message, Logged):
-            logging.getLogger(message.logger).log(message.level, "%s", message.text)
+            about = {"camera": message.camera}
+            logging.getLogger(message.logger).log(message.level, "%s", message.text, extra=about)
 
     def _collect(self, message: Parcel) -> None:
         stint = self._stints.get(message.packet.camera)
@@ -127,7 +139,7 @@ class Supervisor:
         self._ended[stint.camera] = self._stints.pop(stint.camera)
         if parcel.tally.damage:
             self.fail(f"camera '{stint.camera}': {parcel.tally.damage}")
-        if stint.live and (self._stints or stint.again):
+        if stint.live and (self._goes_on() or stint.again):
             self._staff.forget(stint.number, stint.own_process)
             self._order([])
         if stint.again and stint.camera in self._graph.config.cameras:
@@ -135,7 +147,7 @@ class Supervisor:
 
     def _heed(self, notice: Notice) -> None:
         stint, key = self._stints.get(notice.camera), (notice.node, notice.camera)
-        text = self._graph.config.locate(notice.text, notice.at)
+        stage, text = self._graph.nodes[notice.node].name, self._graph.config.locate(notice.text, notice.at)
         if notice.kind == "failed":
             self._failed(notice, text)
         elif stint is None:
@@ -147,25 +159,31 @@ class Supervisor:
             self._set_back(stint, [notice.node], text)
         elif notice.kind == "recovered":
             if self.monitor.problems.pop(key, None):
-                log.warning(
-                    "stage '%s' works again on camera '%s'", self._graph.nodes[notice.node].name, stint.camera
-                )
+                about = {"camera": stint.camera}
+                log.warning("stage '%s' works again on camera '%s'", stage, stint.camera, extra=about)
         elif notice.kind == "skipped":
-            skipped, name = (
-                self.ledger.summary.cameras[stint.camera].skipped,
-                self._graph.nodes[notice.node].name,
-            )
+            skipped = self.ledger.summary.cameras[stint.camera].skipped
             if notice.number:
-                skipped[name] = skipped.get(name, 0) + notice.number
+                skipped[stage] = skipped.get(stage, 0) + notice.number
         elif stint.camera not in self.monitor.failures:
-            self.fail(text, notice.number)
-            self.monitor.failures[stint.camera] = text
-            if stint.live:
-                self._end(stint)
-            if any(other.live and not other.ending for other in self._stints.values()):
-                log.error(
-                    "%s", text, extra={"camera": stint.camera}
-                )  # the run may go on for weeks, so say it now
+            self._give_up(stint, text, notice.number)
+
+    def _give_up(self, stint: Stint, text: str, status: int) -> None:
+        camera = stint.camera
+        self.fail(text, status)
+        self.monitor.failures[camera] = text.removeprefix(f"camera '{camera}' ")
+        if stint.live:
+            self._end(stint)
+        if (
+            stint.live and status != ConfigError.exit_status
+        ):  # a camera that is starting may refuse any password
+            wait = RETRY_SECONDS[min(self._failures[camera], len(RETRY_SECONDS) - 1)]
+            self._failures[camera] += 1
+            self._retries[camera] = time.monotonic() + wait
+            text += f"; trying again in {wait / 60:.0f} min"
+        others = any(other.live and not other.ending for other in self._stints.values())
+        if others or (self.persistent and self._retries):  # the run may go on for weeks, so say it now
+            log.error("%s", text, extra={"camera": camera})
 
     def _failed(self, notice: Notice, text: str) -> None:
         """A worker cannot go on. One in another process can be replaced, with the process."""
@@ -207,8 +225,9 @@ class Supervisor:
     def _begin(self, camera: str) -> None:
         stint = self._stints[camera] = Stint(self._graph, self._layout, camera, next(self._numbers))
         if before := self._ended.pop(camera, None):
-            stint.follow(before, "the camera's settings were changed")
+            stint.follow(before, self.monitor.failures.get(camera, REVISED))
             self._restarts.update((assignment.node, camera) for assignment in stint.assignments)
+        self._retries.pop(camera, None)
         self.monitor.begin(camera)
         self._order(stint.assignments)
 
@@ -236,6 +255,11 @@ class Supervisor:
             self._order(
                 [a for stint in self._stints.values() if not stint.ending for a in stint.within(process)]
             )
+        for camera, at in list(self._retries.items()):
+            if camera not in self._graph.config.cameras:
+                del self._retries[camera]
+            elif at <= time.monotonic() and camera not in self._stints:
+                self._begin(camera)
         while self._started and not self.changes.empty() and not self.stopping.is_set():
             self._change(self.changes.get())
 
@@ -271,7 +295,7 @@ class Supervisor:
                     self._begin(camera)
             elif camera in changes.redrawn and not stint.ending:
                 stint.revise(changes.graph)
-                stint.cause = stint.cause or "the camera's settings were changed"
+                stint.cause = stint.cause or REVISED
                 self._restarts.update((assignment.node, camera) for assignment in stint.assignments)
                 self._order(stint.assignments)
             else:

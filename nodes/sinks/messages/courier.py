@@ -210,8 +210,5 @@ class Courier:
     def _report(self, outage: str) -> None:
         problem = "; ".join(filter(None, [self._refusal, outage]))
         if problem.partition(":")[0] != self.problem.partition(":")[0]:
-            if problem:
-                log.warning(f"{self._name}: {problem}")
-            else:
-                log.info(f"{self._name}: messages are being delivered again")
+            log.warning(f"{self._name}: {problem or 'messages are being delivered again'}")
         self.problem = problem

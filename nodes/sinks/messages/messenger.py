@@ -99,6 +99,7 @@ class Messenger(Service):
         self._times: dict[str, CameraTime] = {}
         self._totals: dict[str, Totals] = {}
         self._reached: dict[str, int] = {}  # of each recording: the second at which its totals were looked at
+        self._cameras = set(self.contexts)  # that it has served: one that fails is served no longer
         self._told: object = None
         self._beaten = self._saved = -float("inf")
         self._failure: Exception | None = None
@@ -193,7 +194,7 @@ class Messenger(Service):
         return Message(identity, subject, body)
 
     def _heartbeat(self, online: bool = True) -> Message:
-        health = self.run.health
+        health, self._cameras = self.run.health, self._cameras | self.contexts.keys()
         record = {
             "type": HEARTBEAT,
             "time": iso(time.time()),
@@ -201,7 +202,7 @@ class Messenger(Service):
             "ok": health.ok and online,
             "every": self.heartbeat,
             "uptime": health.uptime,
-            "cameras": {name: camera for name, camera in health.cameras.items() if name in self.contexts},
+            "cameras": {name: camera for name, camera in health.cameras.items() if name in self._cameras},
             "problems": {name: stage.problem for name, stage in health.stages.items() if stage.problem},
         }
         return self._message(HEARTBEAT, record | self.account())

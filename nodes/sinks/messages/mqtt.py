@@ -124,9 +124,8 @@ class Connection:
             if in_good_order:
                 client.disconnect()
             self._pump.stop(client.connect_timeout * in_good_order)
-        client.on_connect = client.on_publish = client.on_disconnect = (
-            None  # paho closes its sockets when freed
-        )
+        # paho closes its sockets when it is freed.
+        client.on_connect = client.on_publish = client.on_disconnect = None
 
     def _connected(self, _client: Any, _data: Any, _flags: Any, reason: ReasonCode, properties: Any) -> None:
         self.window = min(WINDOW, getattr(properties, "ReceiveMaximum", WINDOW))

@@ -96,10 +96,8 @@ class Spooling(Messenger):
         return "; ".join(filter(None, [self._courier.problem, spool.trouble, full]))
 
     def disconnect(self, last_beat: Message) -> None:
-        live, spool = (
-            any(context.feed.live for context in (self.context, *self.contexts.values())),
-            self._spool,
-        )
+        spool = self._spool
+        live = any(context.feed.live for context in (self.context, *self.contexts.values()))
         self._courier.finish(last_beat, PARTING_SECONDS if live else math.inf)
         self._parted.set()
         self._flusher.join()

@@ -78,9 +78,8 @@ class Totals:
         wait = WAIT_SECONDS + (PATIENCE + 2 * WAIT_SECONDS) * (len(self._context.camera.legs) > 1)
         over = self._number(now - wait)
         kept = max(KEPT_INTERVALS, KEPT_SECONDS / self._length)
-        if (
-            self._next is None or abs(self._next - over) > kept + wait / self._length
-        ):  # or the clock was reset
+        # At first, or after the clock was reset.
+        if self._next is None or abs(self._next - over) > kept + wait / self._length:
             self._next = self._number(now)
         if over > self._next:
             self._enter_observed(over * self._length)

@@ -83,9 +83,8 @@ class Connection:
             status = self._post(message)
         except (OSError, http.client.HTTPException) as error:
             self._server.close()
-            if reused and not (
-                self._interrupted or isinstance(error, TimeoutError)
-            ):  # closed while it was idle
+            closed_while_idle = reused and not (self._interrupted or isinstance(error, TimeoutError))
+            if closed_while_idle:
                 self.send(place, message)
             else:  # the error's own words could repeat what was sent
                 self._report(Outcome("silent", place, f"no answer ({type(error).__name__})"))

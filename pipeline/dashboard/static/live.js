@@ -17,6 +17,7 @@ export function span(seconds) {
 
 function pill(camera) {
   if (camera.state === "up" && camera.view !== "clear") return html("span", { class: "pill bad" }, `View ${camera.view}`);
+  if (camera.dropping) return html("span", { class: "pill bad" }, "Dropping frames");
   const kind = { up: "good", down: "bad", failed: "bad" }[camera.state] ?? "idle";
   return html("span", { class: `pill ${kind}` }, camera.state === "up" ? (camera.live ? "Live" : "Analysing") : words(camera.state));
 }
@@ -124,7 +125,7 @@ class Page {
   update(status) {
     refresh(this.stages, stages(status));
     this.events.update();
-    for (const camera of status.cameras) this.screens.get(camera.name)?.describe(camera);
+    for (const camera of status.cameras) this.screens.get(camera.name)?.describe(camera, camera.silent && span(camera.silent));
     if (status.ended) this.close();
   }
 

@@ -16,8 +16,8 @@ export class Screen {
     return !document.hidden && box.width > 0 && box.bottom > 0 && box.top < innerHeight;
   }
 
-  describe(camera) {
-    const notes = { down: "No picture: this is the last one", failed: "Failed", ended: "Ended" };
+  describe(camera, silence) {
+    const notes = { down: `No picture${silence ? ` for ${silence}` : ""}: this is the last one`, failed: "Failed", ended: "Ended" };
     this.note.textContent = this.frame ? (notes[camera.state] ?? "") : camera.state === "up" ? "" : "No picture yet";
     this.element.classList.toggle("dimmed", ["down", "failed"].includes(camera.state));
     this.moving = camera.state === "up";
