@@ -41,8 +41,9 @@ class Site(contextlib.ExitStack):
         self.cameras = {
             name: self.enter_context(server.looping(clip, began)) for name, server in self.servers.items()
         }
-        self.broker = self.enter_context(Broker(self.folder))
-        self.enter_context(Subscriber(self.broker, on_message=self._hear))
+        aside = free_port()  # so that cutting the run's link to the broker leaves the subscriber's
+        self.broker = self.enter_context(Broker(self.folder, f"listener {aside} 127.0.0.1"))
+        self.enter_context(Subscriber(self.broker, on_message=self._hear, port=aside))
         self._write_config()
         log = self.enter_context((self.folder / "log").open("w"))
         command = [

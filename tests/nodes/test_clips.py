@@ -3,6 +3,7 @@ import itertools
 from pathlib import Path
 
 import av
+import cv2
 import numpy as np
 import pytest
 
@@ -12,7 +13,7 @@ from pipeline.config.camera import Camera
 from pipeline.context import Context, Feed, Provenance
 from tests.support import browser, road
 from tests.support.dummies import cameras, dummy
-from tests.support.rtsp import wait_for
+from tests.support.rtsp import PATIENT, wait_for
 
 OUT = Path("results")
 
@@ -48,7 +49,8 @@ def cut(source, **options):
 
 def frames_of(path):
     with av.open(str(path)) as file:
-        return [(frame.time, frame.to_ndarray(format="rgb24")) for frame in file.decode(video=0)]
+        convert = av.video.reformatter.VideoReformatter().reformat
+        return [(frame.time, convert(frame, format="rgb24").to_ndarray()) for frame in file.decode(video=0)]
 
 
 def assert_shows_the_road(clip):
@@ -56,8 +58,8 @@ def assert_shows_the_road(clip):
     frames = frames_of(OUT / clip.path)
     assert len(frames) >= (clip.until - clip.since) * 25
     for seconds, rgb in frames:
-        error = np.abs(rgb.astype(int) - road.scene(round((clip.since + seconds) * 25) / 25)).max(axis=2)
-        assert (error > 70).sum() < 60, seconds
+        error = cv2.absdiff(rgb, road.scene(round((clip.since + seconds) * 25) / 25))
+        assert (cv2.inRange(error, (0, 0, 0), (70, 70, 70)) == 0).sum() < 60, seconds
 
 
 @pytest.mark.parametrize(
@@ -159,10 +161,11 @@ def test_clips_of_a_live_camera_are_whole_and_play_in_a_browser_from_the_report(
     line = {"lines": {"gate": {"points": road.LINE, "one_way": "forward"}}}
     sinks = "wrong_way", "store", {"clips": {"before": 1, "after": 3}}
     with rtsp_server() as server:
-        run = pipeline.Run(road.config(server.url, model, *sinks, camera=line))
-        camera = server.play(source)
+        run = pipeline.Run(road.config(server.url, model, *sinks, camera=line | PATIENT))
+        server.play(source, speed=4, lingering=60)
         run.start()
-        camera.join()
+        wait_for(lambda: run.summary.cameras["road"].frames >= 95)
+        server.kill()
         wait_for(lambda: clips_of(OUT, "road"))  # at the gap, sooner than `after`
         run.stop()
         run.wait()
@@ -178,6 +181,7 @@ def test_clips_of_a_live_camera_are_whole_and_play_in_a_browser_from_the_report(
     pipeline.run({"cameras": cameras(), "stages": stages}, out="odd")
     encoded = Path("odd", clips_of(Path("odd"), "cam0")[0].path).resolve()
     played = """() => { const video = document.querySelector("video");
+        video.playbackRate = 4;
         return video.error?.message ?? (video.ended && [video.videoWidth, Math.round(video.duration * 25)]) }"""
     with browser.chromium() as chromium, browser.visiting(chromium, page_file.as_uri()) as page:
         page.locator("tr", has_text="wrong way").get_by_role("link").click()

@@ -1,3 +1,4 @@
+import itertools
 import socket
 import time
 from pathlib import Path
@@ -12,7 +13,7 @@ from nodes.decode.timeline import Timeline
 from pipeline.config.camera import Camera
 from pipeline.stage import Tally
 from tests.support import road
-from tests.support.rtsp import free_port
+from tests.support.rtsp import free_port, wait_for
 from tests.support.web import Quiet, serving
 
 
@@ -161,7 +162,10 @@ def test_a_recording_behind_http_or_hls_is_read_whole(tmp_path, model, name, mux
 def test_a_live_hls_playlist_is_a_camera(tmp_path):
     road.write_clip("a.m3u8", muxing={"hls_list_size": "0", "hls_time": "2", "hls_flags": "omit_endlist"})
     with serving(tmp_path) as url:
-        run = decoding(f"{url}/a.m3u8", duration=1, timeout=1)
+        run = decoding(f"{url}/a.m3u8", timeout=1)
+        run.start()
+        wait_for(lambda: run.summary.cameras["road"].frames > 140)
+        run.stop()
         camera = run.wait().cameras["road"]
     assert run.feeds["road"].live
     assert (camera.frames > 140, camera.dropped) == (True, 0)
@@ -182,13 +186,23 @@ def test_mjpeg_over_http_is_timed_by_its_arrival(tmp_path):
                 time.sleep(0.1)
 
     with serving(tmp_path, Mjpeg) as url:
-        seconds = [packet.seconds for packet in decoding(f"{url}/video", duration=3)]
+        seconds = [packet.seconds for packet in itertools.islice(decoding(f"{url}/video", duration=60), 18)]
     assert np.median(np.diff(seconds[-10:])) == pytest.approx(0.1, abs=0.03)  # FFmpeg would guess 0.04
+
+
+@pytest.mark.parametrize("start", ["", "rtsp:/", "rtsp//"])
+def test_a_url_without_its_scheme_does_not_show_its_password(start):
+    with pytest.raises(pipeline.ConfigError, match="should begin like rtsp://") as caught:
+        decoding(f"{start}viewer:hunter2@127.0.0.1/road")
+    assert "hunter2" not in str(caught.value)
 
 
 def test_a_server_that_accepts_and_says_nothing_times_out():
     with socket.create_server(("127.0.0.1", 0)) as silent:
-        run = decoding(f"rtsp://127.0.0.1:{silent.getsockname()[1]}/road", duration=1.5, timeout=0.3)
+        run = decoding(f"rtsp://127.0.0.1:{silent.getsockname()[1]}/road", timeout=0.3)
+        run.start()
+        wait_for(lambda: run.health.cameras["road"].cause)
+        run.stop()
         with pytest.raises(pipeline.RunError, match="never gave a frame: no video came before the time-out"):
             run.wait()
 
@@ -197,13 +211,19 @@ def test_a_camera_that_is_down_fails_the_run_but_not_the_other_cameras(clip, mod
     config = road.config(clip, model)
     config["cameras"]["down"] = {"source": f"rtsp://viewer:hunter2@127.0.0.1:{free_port()}/road"}
     config["cameras"]["unplugged"] = {"source": "/dev/video99"}
+    run = pipeline.Run(config)
+    run.start()
+    wait_for(lambda: run.health.cameras["road"].state == "ended")
+    wait_for(lambda: run.health.cameras["down"].cause and run.health.cameras["unplugged"].cause)
+    time.sleep(0.5)
+    run.stop()
     with pytest.raises(
         pipeline.RunError, match="camera 'down' never gave a frame: connection refused"
     ) as caught:
-        pipeline.run(config, duration=6)
+        run.wait()
     assert road.counts(caught.value.summary) == road.COUNTS
     assert "camera 'unplugged' never gave a frame: no such file" in str(caught.value)
-    assert caught.value.summary.cameras["down"].gaps[0]["until"] >= 5.9
+    assert caught.value.summary.cameras["down"].gaps[0]["until"] >= 0.5  # the gap runs to the end
     assert b"hunter2" not in Path("results/summary.json").read_bytes()
 
 

@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 import av
+import cv2
 import numpy as np
 import psutil
 import pytest
@@ -14,6 +15,7 @@ from nodes.decode import gstreamer, hardware, nvdec
 from nodes.decode.decoder import Decoder, Wants
 from nodes.decode.stage import Decode
 from tests.support import road
+from tests.support.rtsp import PATIENT, wait_for
 
 pytestmark = pytest.mark.skipif(bool(hardware.lack("gstreamer")), reason=hardware.lack("gstreamer"))
 
@@ -48,7 +50,7 @@ def assert_same(path, decoder, frames, levels=0):
     assert len(ours) == len(right) == frames
     assert [seconds for _, seconds in ours] == [seconds for _, seconds in right]
     for (picture, _), (reference, _) in zip(ours, right, strict=True):
-        assert np.abs(picture.rgb().astype(int) - reference.rgb()).mean() <= levels
+        assert cv2.absdiff(picture.rgb(), reference.rgb()).mean() <= levels
 
 
 @pytest.mark.parametrize(
@@ -112,18 +114,19 @@ def test_clips_get_the_same_compressed_video(clip):
 
 def test_a_camera_gives_the_files_counts_through_a_reconnect_and_hides_its_password(rtsp_server, clip, model):
     with rtsp_server(password="hunter2") as server:
-        config = road.config(server.url.replace("://", "://viewer:hunter2@"), model)
+        config = road.config(server.url.replace("://", "://viewer:hunter2@"), model, camera=PATIENT)
         run = pipeline.Run(config, settings={"decode.decoder": "gstreamer"})
-        first = server.play(clip)
+        server.play(clip, speed=5, lingering=60)
         run.start()
-        first.join()
+        wait_for(lambda: run.ledger.position["road"] > 5.5)
         workers = psutil.Process().children(recursive=True)
         assert any("libgstlibav" in mapped.path for worker in workers for mapped in worker.memory_maps())
         assert "hunter2" not in str([worker.cmdline() for worker in workers])
         server.kill()
         time.sleep(0.5)
         server.start()
-        server.play(clip).join()
+        server.play(clip, speed=5, lingering=60)
+        wait_for(lambda: sum(road.counts(run.summary).values()) == 10)
         run.stop()
         summary = run.wait()
     camera = summary.cameras["road"]

@@ -101,7 +101,8 @@ def test_the_report_names_a_remote_model_and_where_it_ran(server, options, clip,
     assert "finder.onnx" in runs and f"cpu at {server.address}" in runs
 
 
-def test_an_unlisted_key_gets_nothing_and_is_told_so(server, options, clip, model, caplog):
+def test_an_unlisted_key_gets_nothing_and_is_told_so(server, options, clip, model, caplog, monkeypatch):
+    monkeypatch.setattr("nodes.remote.guests.READ_SECONDS", 0)
     keys.make(Path("stranger"))
     config = road.config(clip, model, place=server.address, **options | {"key": "stranger.secret"})
     with pytest.raises(PipelineError, match="does not list this host's key"):
@@ -109,11 +110,10 @@ def test_an_unlisted_key_gets_nothing_and_is_told_so(server, options, clip, mode
     assert "refused a key from 127.0.0.1" in caplog.text
     with contextlib.closing(Link(peer(server, "stranger"))) as link:
         shutil.copy("stranger.public", "edges")
-        time.sleep(1.1)
         assert link.ask(Ping(), 60) == Ping()
         Path("edges/stranger.public").unlink()  # while it is connected
-        time.sleep(1.1)
-        with pytest.raises(Unavailable, match="does not answer"):
+        with pytest.raises(Unavailable, match="does not answer"), monkeypatch.context() as patch:
+            patch.setattr("nodes.remote.link.SILENCE_SECONDS", 0.7)
             link.ask(Describe(JOB), 60)
         with pytest.raises(Unlisted):
             link.ask(Ping(), 60)

@@ -19,7 +19,7 @@ from pipeline.dashboard import server, view
 from tests.support import browser, road, web
 from tests.support.browser import request
 from tests.support.dummies import cameras, dummy
-from tests.support.rtsp import free_port, wait_for
+from tests.support.rtsp import PATIENT, free_port, wait_for
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -77,7 +77,9 @@ def test_a_line_that_is_drawn_in_the_browser_counts_and_no_password_shows(
     clips = {"clips": {"events": ["crossing"], "before": 0.5, "after": 0.3}}
     with rtsp_server(password=PASSWORD) as camera:
         source = camera.url.replace("://", f"://viewer:{PASSWORD}@")
-        config = road.config(source, model, clips, {"dashboard": {"port": port}}, camera={"lines": {}})
+        config = road.config(
+            source, model, clips, {"dashboard": {"port": port}}, camera={"lines": {}} | PATIENT
+        )
         with (
             running(config, port, lambda: camera.play(clip)),
             browser.visiting(chromium, f"http://127.0.0.1:{port}") as page,
@@ -101,6 +103,7 @@ def test_a_line_that_is_drawn_in_the_browser_counts_and_no_password_shows(
             figures = metrics(port)
             assert figures[("pipeline_crossings_total", *sorted(["road", name, "down", "car"]))] >= 1
             assert figures[("pipeline_crossings_total", *sorted(["road", name, "down", "truck"]))] == 0
+            assert figures["pipeline_camera_keeping_up", "road"] == 1
             assert figures["pipeline_stage_load_ratio", "detector"] > 0
             picture = request(port, "/api/cameras/road/live.jpg?width=640").body
             blue, green, red = cv2.imdecode(np.frombuffer(picture, np.uint8), 1)[200, 560].tolist()
@@ -111,6 +114,7 @@ def test_a_line_that_is_drawn_in_the_browser_counts_and_no_password_shows(
 
             camera.kill()
             expect(page.locator("#banner")).to_contain_text("Camera 'road' is down")
+            expect(page.locator(".screen .note")).to_contain_text("No picture for ")
             assert (request(port, "/healthz").status, metrics(port)["pipeline_camera_up", "road"]) == (503, 0)
             answers = [request(port, path).body for path in [*READS[:4], "/api/cameras/road/drawing"]]
             answers.append(page.content().encode())

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import pipeline
+from pipeline.engine.credits import Credits
 from tests.support.dummies import cameras, dummy
 
 pytestmark = pytest.mark.usefixtures("no_leaks")
@@ -120,6 +121,24 @@ def test_a_model_too_slow_for_a_live_camera_drops_frames_and_counts_them():
     assert "dropped" in run.summary.notes[0]
 
 
+@pytest.mark.parametrize("stalled", [0, 30], ids=["first frame", "later frame"])
+def test_one_slow_frame_costs_none_of_those_that_waited_behind_it(stalled):
+    """Frames come 25 a second and take 10 ms, but one takes 1.2 s of the 2 that are allowed."""
+    credits, now, returns, dropped = Credits(16, 0), 0.0, collections.deque(), []
+    for frame in range(100):
+        now = max(now, frame / 25)
+        while returns and (returns[0][1] <= now or not (credits.available and credits.measured)):
+            sequence, at = returns.popleft()
+            credits.refund(sequence, at)
+            now = max(now, at)
+        if credits.would_be_late(now - frame / 25, 2):
+            dropped.append(frame)
+        else:
+            begun = returns[-1][1] if returns else now
+            returns.append((credits.spend(now), begun + (1.2 if frame == stalled else 0.01)))
+    assert dropped == []
+
+
 @places
 def test_a_shared_stage_restores_each_cameras_order(place):
     packets = list(job(dummy("Frames", frames=40), dummy("Uneven", place=place), count=3))
@@ -202,7 +221,7 @@ def test_a_killed_worker_ends_a_run_on_files(how, death):
 @pytest.mark.parametrize(("how", "place"), [("raise", "thread"), ("kill", "process")])
 def test_on_a_live_camera_a_failed_stage_is_restarted_and_the_gap_recorded(how, place):
     run = job(
-        dummy("Frames", frames=10**9, fps=50),
+        dummy("Frames", frames=10**9, fps=100),
         dummy("Mark"),
         dummy("Fault", how=how, place=place),
         dummy("CheckPixels", **{"from": ["Fault", "Mark"]}),
@@ -217,11 +236,12 @@ def test_on_a_live_camera_a_failed_stage_is_restarted_and_the_gap_recorded(how, 
     assert frames == sorted(set(frames))
     assert 20 not in frames
     (gap,) = run.summary.cameras["cam0"].gaps
-    assert gap["seconds"] <= 20 / 50 <= gap["until"]
+    assert gap["seconds"] <= 20 / 100 <= gap["until"]
     assert "Fault" in gap["cause"]
 
 
-def test_a_stage_that_never_works_on_a_live_camera_ends_the_run():
+def test_a_stage_that_never_works_on_a_live_camera_ends_the_run(monkeypatch):
+    monkeypatch.setattr("pipeline.engine.setbacks.SHORTEST_PAUSE", 0.01)
     with pytest.raises(pipeline.RunError, match="as planned"):
         job(dummy("Frames", frames=10**9, fps=200), dummy("Fault", at=0, always=True)).wait()
 

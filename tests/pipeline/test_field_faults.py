@@ -26,7 +26,7 @@ import pipeline
 from tests.support import road, web
 from tests.support.broker import Broker, Subscriber
 from tests.support.dummies import cameras, dummy
-from tests.support.rtsp import free_port, wait_for
+from tests.support.rtsp import PATIENT, free_port, wait_for
 
 ROOT = Path(__file__).parents[2]
 
@@ -64,7 +64,7 @@ def test_video_that_stops_while_audio_goes_on_is_timed_out_and_audio_may_come_fi
     with socket.create_server(("127.0.0.1", 0)) as listener:
         threading.Thread(target=send, args=[listener], daemon=True).start()
         source = f"tcp://127.0.0.1:{listener.getsockname()[1]}"
-        run = pipeline.Run({"cameras": {"road": {"source": source}}, "stages": [{"decode": {"timeout": 2}}]})
+        run = pipeline.Run({"cameras": {"road": {"source": source}}, "stages": [{"decode": {"timeout": 1}}]})
         run.start()
         try:
             wait_for(lambda: run.summary.cameras["road"].gaps)
@@ -107,7 +107,7 @@ def test_what_follows_a_lost_packet_is_a_gap_and_no_smear_is_analysed(scheme, mu
         return 40 + frame % 40 * 4
 
     class Wire:
-        """Loses all of one frame in each 2 s, once the viewer has had some."""
+        """Loses all of one frame in fifty, once the viewer has had some."""
 
         def write(self, datagram):
             if not (len(frames) > 5 and self.frame % 50 == 17):
@@ -122,13 +122,14 @@ def test_what_follows_a_lost_packet_is_a_gap_and_no_smear_is_analysed(scheme, mu
             video = out.add_stream(
                 "libx264", 25, {"g": "10", "tune": "zerolatency", "crf": "8"}, width=64, height=48
             )
-            for wire.frame in itertools.takewhile(lambda _: not stopped.wait(0.04), itertools.count()):
+            for wire.frame in itertools.takewhile(lambda _: not stopped.wait(0.01), itertools.count()):
                 noise = np.random.default_rng(wire.frame).integers(0, 40, (48, 64, 3), np.uint8)
                 noise[:16] = 0
                 out.mux(video.encode(av.VideoFrame.from_ndarray(noise + shade(wire.frame), "rgb24")))
 
     run = pipeline.Run(
-        {"cameras": {"road": {"source": f"{scheme}://127.0.0.1:{port}"}}, "stages": ["decode"]}, duration=60
+        {"cameras": {"road": {"source": f"{scheme}://127.0.0.1:{port}"} | PATIENT}, "stages": ["decode"]},
+        duration=60,
     )
     with socket.socket(type=socket.SOCK_DGRAM) as sender:
         camera = threading.Thread(target=send)
@@ -260,6 +261,7 @@ def test_a_full_disk_is_loud_what_was_stored_stays_whole_and_storing_resumes():
         seen = Path(f"/proc/{process.pid}/cwd/results")
 
         def stored():
+            time.sleep(0.2)  # each look starts a process
             script = "import sqlite3; print(*sqlite3.connect('results/results.db').execute(SQL).fetchone())"
             sql = "SELECT count(*), (SELECT * FROM pragma_integrity_check) FROM events WHERE type = 'mark'"
             inside = ["nsenter", "-t", str(process.pid), "--mount", "--wd", sys.executable, "-S", "-c"]
@@ -281,7 +283,7 @@ def test_a_full_disk_is_loud_what_was_stored_stays_whole_and_storing_resumes():
         assert process.wait(30) == 1
 
 
-def test_the_password_appears_nowhere_even_when_the_decoder_crashes(rtsp_server, cli, tmp_path, model):
+def test_the_password_appears_nowhere_even_when_the_decoder_crashes(rtsp_server, tmp_path, model):
     password, port = "Tr0ub@d#r/3%x", free_port()
 
     def fetched(path):
@@ -318,7 +320,7 @@ def test_the_password_appears_nowhere_even_when_the_decoder_crashes(rtsp_server,
             shown += map(fetched, paths)
             process.terminate()
             assert process.wait(30) == 1
-    assert cli("report", "results").returncode == 0
+    assert pipeline.report("results")
     assert query("SELECT count(*) FROM events WHERE type = 'gap'")[0][0]
     shown += [path.read_bytes() for path in (Path("log"), *Path("results").rglob("*")) if path.is_file()]
     everything = b"".join(shown) + json.dumps(heard.messages).encode()

@@ -1,6 +1,7 @@
 import gc
 import itertools
 import json
+import logging
 import os
 import signal
 import socket
@@ -16,10 +17,12 @@ import pytest
 import yaml
 
 import pipeline
+from nodes.sinks.messages.zmq import Zmq
+from pipeline import logs
 from pipeline.engine import setbacks
 from pipeline.engine.transport import Inbox
 from pipeline.stage import Concurrency
-from tests.support.dummies import cameras, dummy
+from tests.support.dummies import Frames, cameras, dummy
 from tests.support.rtsp import wait_for
 
 pytestmark = pytest.mark.usefixtures("no_leaks")
@@ -117,13 +120,13 @@ def test_a_hung_model_is_replaced_but_a_slow_first_call_is_no_hang():
                 if not self._built and len(made) == 1:
                     time.sleep(1.6)
                 self._built = True
-                if packet.frame > 330 and self is made[0]:
+                if packet.frame > 230 and self is made[0]:
                     release.wait()
             return packet
 
     with Watched({"cameras": cameras(), "stages": [live(fps=100), Model]}) as watched:
         wait_for(lambda: len(made) > 1)
-        assert watched.frames("cam0")[-1].frame > 300
+        assert watched.frames("cam0")[-1].frame > 200
         watched.more("cam0", 50)
         release.set()
     assert "hung" in watched.run.summary.errors[0]
@@ -194,12 +197,14 @@ def test_a_frozen_process_is_killed_and_replaced_in_the_same_shared_memory(monke
     watched.check_order("cam0")
 
 
-def test_a_stage_that_keeps_failing_is_tried_ever_less_often_and_the_whole_time_is_one_gap():
-    tries = []
+def test_a_stage_that_keeps_failing_is_tried_ever_less_often_and_the_whole_time_is_one_gap(monkeypatch):
+    assert [setbacks.pause(n) for n in (1, 2, 3, 4, 5, 6, 10_000)] == [0, 0.25, 0.5, 1, 2, 4, 4]
+    monkeypatch.setattr(setbacks, "SHORTEST_PAUSE", 0.1)
+    tries, mended = [], threading.Event()
 
     class Broken(pipeline.Stage):
         def process(self, packet):
-            if packet.frame > 10 and len(tries) < 5:
+            if packet.frame > 10 and not mended.is_set():
                 tries.append(time.monotonic())
                 raise OSError("no luck")
             return packet
@@ -207,11 +212,12 @@ def test_a_stage_that_keeps_failing_is_tried_ever_less_often_and_the_whole_time_
     with Watched({"cameras": cameras(), "stages": [live(), Broken]}) as watched:
         wait_for(lambda: watched.run.health.cameras["cam0"].state == "down")
         assert "no luck" in watched.run.health.stages["Broken"].problem
-        wait_for(lambda: watched.run.health.ok and len(tries) == 5)
-    assert tries[4] - tries[3] >= 1
+        wait_for(lambda: len(tries) >= 5)
+        mended.set()
+        wait_for(lambda: watched.run.health.ok)
+    assert tries[4] - tries[3] >= 0.4
     (gap,) = watched.gaps("cam0")
-    assert gap["until"] - gap["seconds"] > 3
-    assert max(map(setbacks.pause, range(10_000))) <= 5
+    assert gap["until"] - gap["seconds"] > 1.2
 
 
 @pytest.mark.parametrize("dead", ["Frames", "Empty"])
@@ -245,6 +251,57 @@ def test_cameras_share_an_overloaded_model_equally_whatever_their_rates():
         assert watched.run.health.stages["Model"].load > 0.5
     shares = [sum(packet.camera == camera for packet in watched.packets[30:150]) for camera in cameras(3)]
     assert max(shares) - min(shares) <= 8
+
+
+def test_a_camera_that_keeps_dropping_frames_is_a_problem_until_it_keeps_up(monkeypatch, caplog):
+    monkeypatch.setattr("pipeline.engine.supervisor.PULSE_SECONDS", 0.01)  # health is taken more often
+    monkeypatch.setattr("pipeline.engine.monitor.FEWEST_JUDGED", 5)
+    monkeypatch.setattr("pipeline.engine.monitor.MOST_JUDGED", 20)
+    slow = [0.1]
+
+    class Slow(pipeline.Stage):
+        def process(self, packet):
+            time.sleep(slow[0])
+            return packet
+
+    with Watched({"cameras": cameras(), "stages": [live(max_delay=0.5), Slow]}) as watched:
+        wait_for(lambda: watched.run.health.cameras["cam0"].dropping > 0.5)
+        health, slow[0] = watched.run.health, 0
+        wait_for(lambda: watched.run.health.ok)
+    assert not health.ok and "of its frames, as the analysis cannot keep up" in health.problems()[0]
+    assert "camera 'cam0' drops" in caplog.text and "camera 'cam0' keeps up again" in caplog.text
+
+
+def test_under_a_service_a_failed_camera_stays_in_the_heartbeat_and_is_tried_again(monkeypatch, caplog):
+    monkeypatch.setattr("pipeline.engine.supervisor.RETRY_SECONDS", (0.1, 1.5))
+    tries, beats = [], []
+
+    class Refused(Frames):
+        def read(self):
+            tries.append(time.monotonic())
+            if len(tries) < 3:
+                raise pipeline.SourceError("unauthorised")
+            return super().read()
+
+    monkeypatch.setattr(Zmq, "beat", lambda _, message: beats.append(json.loads(message.body)["cameras"]))
+    stages = [
+        {Refused: {"frames": 10**9, "fps": 50}},
+        dummy("Mark"),
+        "store",
+        {"zmq": {"bind": "ipc://events"}},
+    ]
+    watched = Watched({"cameras": cameras(), "stages": stages})
+    watched.run.persist()
+    with watched:
+        wait_for(lambda: watched.run.health.ok)
+    assert tries[2] - tries[1] >= 1.5
+    assert ("failed", "unauthorised") in [(beat["cam0"]["state"], beat["cam0"]["cause"]) for beat in beats]
+    assert "unauthorised; trying again in" in caplog.text
+    last = watched.gaps("cam0")[-1]
+    assert (last["cause"], last["until"]) == (
+        "unauthorised",
+        pytest.approx(watched.frames("cam0")[0].seconds, abs=1e-3),
+    )
 
 
 def write_config(cameras, *stages):
@@ -367,3 +424,13 @@ def test_the_command_logs_json_reloads_on_hangup_and_feeds_systemds_watchdog():
     assert status == 0
     assert (refused["level"], added["message"]) == ("error", "camera 'cam1' was added")
     assert "site.yaml:1: not valid YAML" in refused["message"]
+
+
+@pytest.mark.parametrize(("ours", "start"), [(True, "<4>it"), (False, "20")])
+def test_the_journal_is_told_each_lines_priority_and_other_logs_its_time(ours, start, capfd, monkeypatch):
+    stream = os.fstat(2)
+    monkeypatch.setenv("JOURNAL_STREAM", f"{stream.st_dev}:{stream.st_ino + (not ours)}")
+    monkeypatch.setattr(logging.getLogger(), "handlers", [])
+    logs.show(timed=True)
+    logging.getLogger("pipeline").warning("it is down")
+    assert capfd.readouterr().err.startswith(start)

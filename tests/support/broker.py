@@ -80,8 +80,9 @@ class Broker:
 class Subscriber:
     """Its session lasts, so the broker keeps what it misses. `messages` are dicts, with their "topic" added."""
 
-    def __init__(self, broker, topic="#", on_message=None):
-        self.messages = []
+    def __init__(self, broker, topic="#", on_message=None, port=None):
+        """`port` is that of another of the broker's listeners."""
+        self.messages, self._port = [], port or broker.port
         self._on_message = on_message or self.messages.append
         self._broker, self._subscribed = broker, threading.Event()
         self._client = client = paho.Client(paho.CallbackAPIVersion.VERSION2, uuid.uuid4().hex, False)
@@ -97,7 +98,7 @@ class Subscriber:
         )
 
     def __enter__(self):
-        self._client.connect(self._broker.host, self._broker.port)
+        self._client.connect(self._broker.host, self._port)
         self._client.loop_start()
         assert self._subscribed.wait(20)
         return self

@@ -1,8 +1,10 @@
 """A real RTSP server on loopback, and a camera that sends it a clip in real time."""
 
+import atexit
 import base64
 import contextlib
 import hashlib
+import itertools
 import json
 import socket
 import subprocess
@@ -13,11 +15,40 @@ from pathlib import Path
 
 import av
 
+BLOCK = 200
+PATIENT = {"max_delay": 60}  # for a camera that must lose nothing, however busy the machine
+
+
+def _own_ports():
+    """A block that this process claims by holding its first port. It lies below the ports that the system gives to
+    outgoing connections, so one of them stays free until a test binds it, and while its server is down."""
+    for first in range(12_000, 32_000, BLOCK):
+        claim = socket.socket()
+        try:
+            claim.bind(("127.0.0.1", first))
+        except OSError:
+            claim.close()
+        else:
+            atexit.register(claim.close)
+            return itertools.cycle(range(first + 2, first + BLOCK, 2))
+    raise OSError("every block of ports is taken")
+
+
+_ports = _own_ports()
+
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """An even one, as RTP also takes the next."""
+    for port in itertools.islice(_ports, BLOCK):
+        with (
+            contextlib.suppress(OSError),
+            socket.socket() as tcp,
+            socket.socket(type=socket.SOCK_DGRAM) as udp,
+        ):
+            tcp.bind(("127.0.0.1", port))
+            udp.bind(("127.0.0.1", port))
+            return port
+    raise OSError("every port of this process's block is taken")
 
 
 def wait_for(condition, seconds=60):
@@ -39,7 +70,7 @@ class Server:
                 "user": "viewer",
                 "pass": "sha256:" + base64.b64encode(hashlib.sha256(password.encode()).digest()).decode(),
             }
-        rtp = free_port() // 2 * 2
+        rtp = free_port()
         self.ports = [self.port, rtp, rtp + 1]
         settings = dict.fromkeys(["rtmp", "hls", "webrtc", "srt"], False) | {
             "rtspAddress": f"{host}:{self.port}",
@@ -94,18 +125,23 @@ class Server:
             finally:
                 process.kill()
 
-    def play(self, clip, burst_seconds=0.0):
-        """Sends the clip once, from when a viewer has connected. Returns the sending thread."""
+    def play(self, clip, burst_seconds=0.0, speed=1, lingering=0.3):
+        """Sends the clip once, from when a viewer has connected. Returns the sending thread.
+
+        That hangs up `lingering` seconds after the last frame, which lets the server pass it on.
+        """
         announced = threading.Event()
         camera = threading.Thread(
-            target=self._send, args=[clip, burst_seconds, announced, self._killed], daemon=True
+            target=self._send,
+            args=[clip, burst_seconds, speed, lingering, announced, self._killed],
+            daemon=True,
         )
         self._cameras.append(camera)
         camera.start()
         assert announced.wait(20)
         return camera
 
-    def _send(self, clip, burst_seconds, announced, killed):
+    def _send(self, clip, burst_seconds, speed, lingering, announced, killed):
         viewers = self.viewers()
         try:
             with (
@@ -121,12 +157,12 @@ class Server:
                     if packet.size:
                         due = float(packet.dts * packet.time_base)
                         due += -due % burst_seconds if burst_seconds else 0
-                        if killed.wait(max(0, began + due - time.monotonic())):
+                        if killed.wait(max(0, began + due / speed - time.monotonic())):
                             return
                         packet.stream = stream
                         self.sent.append(time.monotonic())
                         out.mux(packet)
-                killed.wait(0.3)  # lets the server pass the last frames on
+                killed.wait(lingering)
         except av.error.FFmpegError:
             if not killed.is_set():
                 raise
