@@ -28,7 +28,7 @@ SPEED_SLACK = 0.26  # box sizes a second
 def reunite(tracks: np.ndarray, now: float) -> None:
     """A new track that fits a lost one is not believed until its trial is over. If it then fits, the lost track
     goes on from where the new one is, and the new one ends."""
-    new, count = np.full(len(tracks), 0), np.int64(0)  # a literal 0 would get a `best_pairs` of its own
+    new, count = np.full(len(tracks), 0), 0
     places, reaches = np.empty((len(tracks), 4), np.float32), np.full((len(tracks), 4), np.float32(0))
     for place in range(len(tracks)):
         if tracks[place].believed and not tracks[place].id and tracks[place].row >= 0:
@@ -46,7 +46,7 @@ def reunite(tracks: np.ndarray, now: float) -> None:
         lost, found = tracks[pairs[pair, 0]], tracks[new[pairs[pair, 1]]]
         if lost.group == found.group and lost.seen < found.born:
             gains[pair] = SAME - _misfit(lost.motion, found.motion)
-    partners = best_pairs(pairs, gains, len(tracks), count)  # type: ignore[arg-type]
+    partners = best_pairs(pairs, gains, len(tracks), count)
     for place in range(len(tracks)):
         if partners[place] >= 0:
             lost, found = tracks[place], tracks[new[partners[place]]]

@@ -11,10 +11,8 @@ SIGHTING = np.dtype(
         ("group", np.int64),
         ("label", np.int64),
         ("score", np.float64),
-        (
-            "clarity",
-            np.float64,
-        ),  # 0 at its class's confidence, 1 at a score of 1, and negative for a weak box
+        # 0 at its class's confidence, 1 at a score of 1, and negative for a weak box.
+        ("clarity", np.float64),
         ("crowding", np.float64),  # its greatest IoU with a better box of its group
         ("whole", np.int64),  # the better box of which it is another outline, or -1
         ("cut", np.bool_),  # by the picture's edge
