@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from models import nms
 from pipeline.config.camera import Names, Share
 from pipeline.context import TO_HIDE, Asks, Facts
-from pipeline.detections import WALKERS
+from pipeline.detections import CYCLES, WALKERS
 from pipeline.errors import ConfigError
 from pipeline.packet import Event, Packet
 from pipeline.picture import Picture, Pixels
 from pipeline.stage import Stage
 
-PEOPLE = (*sorted(WALKERS), "bicycle", "motorcycle")  # a rider is often boxed only as the cycle
+PEOPLE = (*sorted(WALKERS), *CYCLES)  # a rider is often boxed only as the cycle
 CELLS = 4  # all that is left along a box's long side
 SAME = 0.6  # the overlap above which one box's margin covers another
 HOLD_SECONDS = 0.5  # for which an object that is missed stays hidden
@@ -28,7 +28,7 @@ class Blur(Stage):
 
     needs = ("picture", "candidates")
 
-    # What to hide. Default: `person`, `pedestrian`, `bicycle` and `motorcycle`, where they are detected
+    # What to hide. Default: `person`, `pedestrian`, `bicycle`, `motorcycle` and `motorbike`, if detected
     classes: Names | None = None
     margin: Share = 0.15  # Around each box, as a share of its long side
 

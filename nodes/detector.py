@@ -20,10 +20,9 @@ from models.letterbox import Letterbox, views
 from models.model import ExportLayout, InputSpec, Model, Region, Size
 from models.weights.lookup import open_model
 from nodes import confidence as confidences
-from nodes.tracker.riders import MOUNTS, RIDERS
 from pipeline.config.camera import Names, Positive
 from pipeline.context import NEVER, Asks, Context, Facts
-from pipeline.detections import Detections
+from pipeline.detections import CYCLES, WALKERS, Detections
 from pipeline.errors import ConfigError, SourceError
 from pipeline.packet import Packet
 from pipeline.secrets import redact
@@ -185,9 +184,9 @@ class Detector(SharedStage):
         confidence = confidences.per_class(
             self.confidence, [name for name in names if not wanted or name in wanted]
         )
-        if self.context.asks.tracking and RIDERS & {name.lower() for name in confidence}:
+        if self.context.asks.tracking and WALKERS & {name.lower() for name in confidence}:
             # The tracker tells a rider from a pedestrian by the cycle underneath.
-            confidence |= {name: NEVER for name in names if name.lower() in MOUNTS and name not in confidence}
+            confidence |= {name: NEVER for name in names if name.lower() in CYCLES and name not in confidence}
         return confidence
 
     def _sources(self) -> list[tuple[str, int]]:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from pipeline.batches.job import batch as batch
     from pipeline.benching.api import bench as bench
     from pipeline.checking import check as check
+    from pipeline.config.camera import Camera as Camera
     from pipeline.context import Facts as Facts
     from pipeline.context import Feed as Feed
     from pipeline.detections import Detections as Detections
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from pipeline.packet import Packet as Packet
     from pipeline.picture import Picture as Picture
     from pipeline.recounting import recount as recount
+    from pipeline.results import Results as Results
+    from pipeline.results import Track as Track
     from pipeline.runs import Run as Run
     from pipeline.runs import run as run
     from pipeline.stage import Reading as Reading
@@ -42,12 +45,14 @@ _MODULES = {
     "batches.job": ["Batch", "batch"],
     "benching.api": ["bench"],
     "checking": ["check"],
+    "config.camera": ["Camera"],
     "context": ["Facts", "Feed"],
     "detections": ["Detections"],
     "errors": ["ConfigError", "PipelineError", "RunError", "SourceError"],
     "packet": ["Event", "Packet"],
     "picture": ["Picture"],
     "recounting": ["recount"],
+    "results": ["Results", "Track"],
     "study.report": ["report"],
     "runs": ["Run", "run"],
     "stage": ["Reading", "Service", "SharedStage", "Sink", "Source", "Stage"],
@@ -58,7 +63,7 @@ _HOMES = {name: module for module, names in _MODULES.items() for name in names}
 __all__ = list(_HOMES)
 
 
-def __getattr__(name: str) -> Any:
+def _imported(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'pipeline' has no attribute '{name}'")
     for package in ("models", "nodes"):
@@ -71,3 +76,11 @@ def __getattr__(name: str) -> Any:
             raise ImportError(f"{theirs} hides the '{package}' package that pipeline is made of: rename it")
     globals()[name] = value = getattr(importlib.import_module(f"pipeline.{_HOMES[name]}"), name)
     return value
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:  # or a checker would take any misspelt name for one of ours
+    __getattr__ = _imported

@@ -60,6 +60,7 @@ def run(
     from pipeline.runs import Run
 
     logs.show(log)
+    terminal.announce_compiling()
     changes = parsed_settings(settings) | ({"dashboard.show": True} if show else {})
     job = Run(config, source, model=model, out=out, duration=duration, settings=changes)
     gc.freeze()  # what is loaded by now stays, so collections and the exit need not walk it
@@ -102,6 +103,7 @@ def batch(
     from pipeline.batches.job import Batch
 
     logs.show()
+    terminal.announce_compiling()
     job = Batch(
         config, source, model=model, out=out, settings=parsed_settings(settings), ray=ray, part_seconds=part
     )
@@ -128,6 +130,7 @@ def check(
     from pipeline import checking, terminal
 
     logs.show()
+    terminal.announce_compiling()
     result = checking.check(config, source, model=model, out=out, settings=parsed_settings(settings))
     terminal.show_check(result)
     if result.errors:
@@ -150,8 +153,10 @@ def bench(
 ) -> None:
     """Say what each stage costs, how many cameras this machine holds, and which shortcuts keep your counts."""
     from pipeline.benching import api, terminal
+    from pipeline.terminal import announce_compiling
 
     logs.show()
+    announce_compiling()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that its recordings are deleted
     result = api.bench(config, source, model=model, duration=duration, settings=parsed_settings(settings))
     if as_json:
@@ -197,6 +202,8 @@ def recount(
     from pipeline import recounting, terminal
     from pipeline.config.config import load
 
+    logs.show()
+    terminal.announce_compiling()
     changes = parsed_settings(settings)
     summary = recounting.recount(config, folder, settings=changes)
     if as_json:

@@ -13,7 +13,7 @@ from models.errors import suggest
 from models.model import InputSpec, Region, Size
 from pipeline.clock import Start, find_start, zone
 from pipeline.config.camera import Camera
-from pipeline.detections import UNTRACKED, Detections
+from pipeline.detections import CYCLES, UNTRACKED, Detections
 from pipeline.errors import ConfigError, Place
 from pipeline.regions import Crop
 
@@ -37,7 +37,7 @@ class Facts(msgspec.Struct, frozen=True):
     """What the stages above promise to those below."""
 
     confidence: dict[str, float] = {}  # the score that makes an object, in the order of `Detections.names`
-    merge: tuple[tuple[str, ...], ...] = (("car", "bus", "truck"), ("bicycle", "motorcycle"))
+    merge: tuple[tuple[str, ...], ...] = (("car", "bus", "truck"), CYCLES)
 
     @property
     def classes(self) -> list[str]:
@@ -114,6 +114,7 @@ class Context(msgspec.Struct, frozen=True, kw_only=True):
     cpus: int  # the whole run's budget
     cameras: int
     stage: str = ""  # its name
+    reserved: tuple[str, ...] = ()  # suffixes of the camera's files that other stages write
     asks: Asks = Asks()
     facts: Facts = Facts()
     # For a sink: the types of event that the stages above give, each with the places that are watched for it.
@@ -154,7 +155,7 @@ class Context(msgspec.Struct, frozen=True, kw_only=True):
     def output(self, suffix: str) -> Path:
         """The path for this stage's file. A live run's results cannot be made again, so it moves older
         ones aside rather than replace them."""
-        path = self.out / (self.stem + suffix)
+        path = self.out / (self.stem + f".{self.stage}" * (suffix in self.reserved) + suffix)
         if self.feed.live:
             set_aside(path, suffix)
         return path

@@ -6,11 +6,14 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 import numpy as np
 
+from models.errors import suggest
+
 if TYPE_CHECKING:
     import supervision
 
 UNTRACKED = -1
 WALKERS = frozenset({"person", "pedestrian"})  # classes that are no vehicle
+CYCLES = ("bicycle", "motorcycle", "motorbike")  # the last is Darknet's and VOC's name
 
 
 class Detections(msgspec.Struct, frozen=True, eq=False, array_like=True):
@@ -21,9 +24,8 @@ class Detections(msgspec.Struct, frozen=True, eq=False, array_like=True):
     classes: np.ndarray  # places in `names`
     names: tuple[str, ...]
     tracks: np.ndarray | None = None  # ids, after a tracker
-    masks: np.ndarray | None = (
-        None  # a square of bytes for each, stretched over its box; from 128 up is the object
-    )
+    # A square of bytes for each, stretched over its box; from 128 up is the object.
+    masks: np.ndarray | None = None
     keypoints: np.ndarray | None = None  # objects x points x (x, y, score)
 
     def __post_init__(self) -> None:
@@ -44,7 +46,8 @@ class Detections(msgspec.Struct, frozen=True, eq=False, array_like=True):
 
     @classmethod
     def empty(cls, names: tuple[str, ...] = ()) -> "Detections":
-        return cls(np.empty((0, 4)), np.empty(0), np.empty(0), names)
+        """It has `tracks`, so that code below a tracker need not tell the frames that were not looked at."""
+        return cls(np.empty((0, 4)), np.empty(0), np.empty(0), names, np.empty(0))
 
     @classmethod
     def union(cls, parts: Sequence["Detections"], names: tuple[str, ...]) -> "Detections":
@@ -54,7 +57,7 @@ class Detections(msgspec.Struct, frozen=True, eq=False, array_like=True):
         scores = np.concatenate([part.scores for part in parts])
         classes = np.array([names.index(label) for part in parts for label in part.labels])
         tracks = None
-        if any(part.tracks is not None for part in parts):
+        if not len(boxes) or any(part.tracks is not None and len(part) for part in parts):
             tracks = np.concatenate(
                 [np.full(len(p), UNTRACKED) if p.tracks is None else p.tracks for p in parts]
             )
@@ -66,10 +69,21 @@ class Detections(msgspec.Struct, frozen=True, eq=False, array_like=True):
         return len(self.scores)
 
     def __getitem__(self, rows: Any) -> "Detections":
+        if isinstance(rows, bool):  # as `labels == "car"` gives, and NumPy would take it for none or all
+            raise TypeError("index detections with a mask or a list of rows; for a class, use of_class(name)")
         tracks = None if self.tracks is None else self.tracks[rows]
         return Detections(
             self.boxes[rows], self.scores[rows], self.classes[rows], self.names, tracks, *self.details(rows)
         )
+
+    def of_class(self, *names: str) -> "Detections":
+        """The objects of these classes, in any letter case. A name that is no class is an error."""
+        known = [name.lower() for name in self.names]
+        for name in names:
+            if known and name.lower() not in known:
+                raise ValueError(f"unknown class '{name}'; {suggest(name, self.names)}")
+        wanted = {name.lower() for name in names}
+        return self[np.array([name in wanted for name in known], bool)[self.classes]]
 
     def details(self, rows: Any) -> tuple[np.ndarray | None, np.ndarray | None]:
         """The masks and the keypoints of these rows."""

@@ -17,8 +17,10 @@ def doctor(as_json: JsonOption = False) -> None:
     import msgspec
 
     from pipeline.examination import examine
+    from pipeline.terminal import announce_compiling
 
     logs.show()
+    announce_compiling()
     findings = []
     for finding in examine():
         findings.append(finding)

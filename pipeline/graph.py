@@ -15,7 +15,7 @@ from pipeline.cpus import allowed_cpus
 from pipeline.errors import ConfigError, PipelineError
 from pipeline.measure import Measure
 from pipeline.regions import Crop
-from pipeline.stage import Service, SharedStage, Sink, Source, Stage
+from pipeline.stage import DECLARATIONS, Service, SharedStage, Sink, Source, Stage
 
 GIVERS = {
     "picture": "decode",
@@ -38,6 +38,10 @@ class Node:
     def name(self) -> str:
         return self.entry.name
 
+    @property
+    def users_own(self) -> bool:
+        return self.entry.type not in registry.BUILT_IN
+
     def instance(self, camera: str) -> Stage:
         stage = self.stage(**self.entry.options)
         stage.context = self.contexts[camera]
@@ -59,7 +63,7 @@ class Node:
         found: dict[str, list[str]] = {"gap": []}
         for node in sorted(self.above(camera), key=lambda node: node.index):
             stage = node.instance(camera)
-            for kind in getattr(stage, "emits", () if node.entry.type in registry.BUILT_IN else [ANY_EVENT]):
+            for kind in getattr(stage, "emits", [ANY_EVENT] if node.users_own else ()):
                 found.setdefault(kind, []).extend(stage.places() if isinstance(stage, Measure) else ())
         return found
 
@@ -77,6 +81,7 @@ class Graph:
         for camera in config.cameras:
             self._check_needs(camera)
             self._check_blur(camera)
+            self._reserve_files(camera)
         if negotiate:
             self._pass_asks_up()
             for camera in config.cameras:
@@ -119,7 +124,7 @@ class Graph:
     def _add(self, entry: StageEntry) -> Node:
         config, wiring = self.config, entry.wiring
         node = Node(len(self.nodes), entry, registry.find(entry.type, config.folder))
-        validate(node.stage.option_types(), entry.options, entry.at, WIRING_KEYS)
+        _check_options(node)
         if wiring.place == "process" and entry.type in registry.in_this_process:
             raise ConfigError(
                 f"to run in a process, '{node.name}' must be named as my_file.py:{node.stage.__name__}"
@@ -151,7 +156,7 @@ class Graph:
                 )
             self._reads[node][camera] = [node]
             node.parents[camera] = parents
-            twin = any(other.stage is node.stage for other in self.of(camera))
+            twin = any(_might_share_a_file(node, other) for other in self.of(camera))
             node.contexts[camera] = Context(
                 camera=config.cameras[camera],
                 folder=config.folder,
@@ -205,9 +210,17 @@ class Graph:
                     problem = f"'{node.name}' would show camera '{camera}' with nothing hidden"
                     raise ConfigError(f"{problem}: put it below '{blur.name}', and have it read from there")
                 for other in node.above(camera) - covered - blur.above(camera) - {blur}:
-                    if other.entry.type not in registry.BUILT_IN:  # its picture might win where they join
+                    if other.users_own:  # its picture might win where they join
                         problem = f"'{other.name}' could pass '{node.name}' a picture with nothing hidden"
                         raise ConfigError(f"{problem}: put it above or below '{blur.name}', not beside it")
+
+    def _reserve_files(self, camera: str) -> None:
+        """Our sinks keep their files' names, whatever a user's stage calls its own."""
+        ours = [node.stage for node in self.of(camera) if not node.users_own]
+        reserved = tuple(stage.suffix for stage in ours if issubclass(stage, Sink) and stage.suffix)
+        for node in self.of(camera):
+            if node.users_own:
+                node.contexts[camera] = replace(node.contexts[camera], reserved=reserved)
 
     def _pass_asks_up(self) -> None:
         asked: dict[tuple[Node, str], Asks] = {}
@@ -245,9 +258,7 @@ class Graph:
             )
             raise ConfigError(self.config.locate(problem, everywhere[0].entry.at))
         # A user's stage may read pictures without saying so.
-        shown = any(
-            _shows(stage) or node.entry.type not in registry.BUILT_IN for node, stage in stages.items()
-        )
+        shown = any(_shows(stage) or node.users_own for node, stage in stages.items())
         for node, stage in stages.items():
             node.contexts[camera] = replace(
                 stage.context,
@@ -286,6 +297,23 @@ class Graph:
             if problem:
                 at = ("cameras", camera, "lines", line)
                 raise ConfigError(self.config.locate(f"line '{line}' of camera '{camera}' {problem}", at))
+
+
+def _check_options(node: Node) -> None:
+    stage, entry, options = node.stage, node.entry, node.stage.option_types().model_fields
+    for key in (*WIRING_KEYS, "camera"):
+        if key in options:
+            raise ConfigError(f"every stage has a '{key}', so {stage.__name__} must rename that option")
+    for key in entry.options:
+        if node.users_own and key in vars(stage).keys() - options.keys() - DECLARATIONS:
+            kind = type(vars(stage)[key]).__name__
+            raise ConfigError(f"to be an option, '{key}' needs an annotation, as in {key}: {kind}", (key,))
+    validate(stage.option_types(), entry.options, entry.at, WIRING_KEYS)
+
+
+def _might_share_a_file(node: Node, other: Node) -> bool:
+    suffixes = [n.stage.suffix for n in (node, other) if n.users_own and issubclass(n.stage, Sink)]
+    return node.stage is other.stage or (len(suffixes) == 2 and suffixes[0] == suffixes[1])
 
 
 def _shows(stage: Stage) -> bool:

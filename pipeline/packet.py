@@ -12,6 +12,8 @@ from pipeline.picture import Picture, Pixels
 Event = dict[str, Any]
 
 NOTHING = Detections.empty()
+# What every reader of these types of event relies on.
+FIELDS = {"crossing": {"line", "direction", "class"}, "gap": {"until", "cause"}}
 
 
 class Sighting(msgspec.Struct, frozen=True, array_like=True):
@@ -50,14 +52,23 @@ class Packet(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, eq=F
     closing: bool = False  # not a frame, but the mark of a gap or the end, carrying the last events
 
     def replace(self, **changes: Any) -> "Packet":
-        if len(changes.get("detections", ())):
+        found, picture = changes.get("detections", NOTHING), changes.get("picture")
+        if not isinstance(found, Detections):
+            raise TypeError("'detections' must be a pipeline.Detections: index the packet's own with a mask")
+        if picture is not None and not isinstance(picture, Picture):
+            raise TypeError("'picture' must be a pipeline.Picture: make one with Picture.from_rgb(array)")
+        if len(found):
             changes.setdefault("detected", True)
         return msgspec.structs.replace(self, **changes)
 
     def with_events(self, *events: Event) -> "Packet":
         """Adds events; one that gives no "seconds" takes this frame's."""
-        if not all(isinstance(event, dict) and "type" in event for event in events):
-            raise ValueError('an event is a dict with a "type"')
+        for event in events:
+            if not (isinstance(event, dict) and isinstance(kind := event.get("type"), str)):
+                raise ValueError('an event is a dict with a "type", which is text')
+            if kind in FIELDS and not event.keys() >= FIELDS[kind]:
+                needed = ", ".join(sorted(FIELDS[kind]))
+                raise ValueError(f"a '{kind}' event has {needed}: give it those, or a type of your own")
         timed = ({"type": event["type"], "seconds": round(self.seconds, 3)} | event for event in events)
         return self.replace(events=(*self.events, *timed)) if events else self
 

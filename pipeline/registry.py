@@ -1,9 +1,11 @@
 """Finds stage classes by name. Only the stages that a config uses are imported."""
 
+import ast
 import functools
 import hashlib
 import importlib.metadata
 import importlib.util
+import os
 import pkgutil
 import sys
 import traceback
@@ -43,6 +45,7 @@ BUILT_IN = {
     "dashboard": "nodes.sinks.dashboard:Dashboard",
 }
 ENTRY_POINTS = "pipeline.stages"
+PACKAGES = tuple(f"{Path(__file__).parents[1] / name}{os.sep}" for name in ("pipeline", "nodes", "models"))
 
 in_this_process: dict[str, type] = {}
 
@@ -78,14 +81,12 @@ def find(name: str, folder: Path) -> type[Stage]:
 
 
 def explain(error: BaseException) -> str:
-    """An unexpected exception in one line, with the last place outside libraries that it passed."""
+    """An unexpected exception in one line, with the last place that it passed in the user's code, or else in ours."""
     frames = traceback.extract_tb(error.__traceback__)
-    own = [f for f in frames if not f.filename.startswith((sys.prefix, sys.base_prefix, "<"))] or frames
-    where = (
-        f" ({Path(own[-1].filename).name}:{own[-1].lineno})"
-        if own and not isinstance(error, SyntaxError)
-        else ""
-    )
+    ours = [f for f in frames if not f.filename.startswith((sys.prefix, sys.base_prefix, "<"))] or frames
+    own = [f for f in ours if not f.filename.startswith(PACKAGES)] or ours
+    told = isinstance(error, SyntaxError) or not own
+    where = "" if told else f" ({Path(own[-1].filename).name}:{own[-1].lineno})"
     return f"{type(error).__name__}: {error}{where}"
 
 
@@ -104,6 +105,7 @@ def _class_in(path: Path, name: str) -> type:
 
 @functools.cache
 def _module(path: Path, _modified: int) -> ModuleType:
+    _refuse_clashes(path)
     # Under a name of its own, and with its folder last on the path, the file shadows nothing of ours.
     name = f"pipeline_user_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
     spec = importlib.util.spec_from_file_location(name, path)
@@ -113,3 +115,18 @@ def _module(path: Path, _modified: int) -> ModuleType:
         sys.path.append(str(path.parent))
     spec.loader.exec_module(module)
     return module
+
+
+def _refuse_clashes(path: Path) -> None:
+    """A file that imports a `models.py` from beside it would get our package."""
+    imported = set()
+    for node in ast.walk(ast.parse(path.read_bytes(), path.name)):
+        if isinstance(node, ast.Import):
+            imported.update(alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            imported.add(node.module.partition(".")[0])
+    for package in sorted(imported & {"models", "nodes"}):
+        for theirs in (path.with_name(f"{package}.py"), *(path.parent / package).glob("*.py")):
+            if theirs.is_file() and not str(theirs).startswith(PACKAGES):
+                problem = f"{path.name} imports '{package}', which is a package that pipeline is made of"
+                raise ConfigError(f"{problem}: rename {theirs.relative_to(path.parent).parts[0]}")

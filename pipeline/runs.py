@@ -279,6 +279,14 @@ class Run:
         return "; ".join(problems) or None
 
 
-def run(config: ConfigSource, source: str | Path | None = None, **options: Any) -> Summary:
-    """Run to the end and return the summary. Takes the arguments of `Run`."""
-    return Run(config, source, **options).wait()
+def run(
+    config: ConfigSource,
+    source: str | Path | None = None,
+    *,
+    model: str | Path | None = None,
+    out: str | Path | None = None,
+    duration: float | None = None,
+    settings: Mapping[str, Any] | None = None,
+) -> Summary:
+    """Run to the end and return the summary."""
+    return Run(config, source, model=model, out=out, duration=duration, settings=settings).wait()

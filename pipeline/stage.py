@@ -16,6 +16,9 @@ from pipeline.health import Control
 from pipeline.packet import Event, Packet
 from pipeline.picture import Picture
 
+# Class attributes that are no options, even where a subclass annotates them.
+DECLARATIONS = {"context", "contexts", "needs", "gives", "emits", "hang_seconds", "skips"}
+
 
 class Stage:
     """One step of the graph. Annotated class attributes are its options; each camera gets its own instance."""
@@ -28,6 +31,11 @@ class Stage:
     hang_seconds: ClassVar[float] = 10
 
     context: Context
+
+    def __init_subclass__(cls) -> None:
+        for member in ("needs", "gives", "emits"):
+            if isinstance(word := vars(cls).get(member), str):  # as `("tracks")` is
+                setattr(cls, member, (word,))
 
     def __init__(self, **options: Any) -> None:
         vars(self).update(self.option_types().model_validate(options))
@@ -134,9 +142,8 @@ class Reading(NamedTuple):
 class Source(Stage):
     """The first stage: it makes a camera's packets."""
 
-    hang_seconds: ClassVar[float] = (
-        math.inf
-    )  # between readings; give one if `read` yields None while it waits
+    # Between readings; give one if `read` yields None while it waits.
+    hang_seconds: ClassVar[float] = math.inf
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
@@ -190,8 +197,6 @@ def _option_types(stage: Any) -> type[pydantic.BaseModel]:
     fields: dict[str, Any] = {
         name: (hint, inspect.getattr_static(stage, name, ...))
         for name, hint in typing.get_type_hints(stage, include_extras=True).items()
-        if name not in ("context", "contexts")
-        and name[0] != "_"
-        and ClassVar not in (hint, typing.get_origin(hint))
+        if name not in DECLARATIONS and name[0] != "_" and ClassVar not in (hint, typing.get_origin(hint))
     }
     return pydantic.create_model(stage.__name__, __base__=Strict, **fields)

@@ -42,6 +42,7 @@ class CameraSummary(msgspec.Struct, kw_only=True):
     counts: list[Count] = []
     movements: list[Movement] = []
     incidents: dict[str, int] = {}  # by type of event
+    events: dict[str, int] = {}  # of the types that no other key gives, users' own among them
     gaps: list[dict[str, Any]] = []
     worst_delay: float | None = None  # of a live camera, from a frame's arrival to its last result
     skipped: dict[str, int] = {}  # frames that a slow sink did not get, by its name
@@ -84,6 +85,8 @@ class Tallies:
                 self._inferred[key] += times * event["inferred"]
             elif kind in INCIDENTS:
                 camera.incidents = camera.incidents | {kind: camera.incidents.get(kind, 0) + times}
+            else:
+                camera.events = camera.events | {kind: camera.events.get(kind, 0) + times}
         if "crossing" in kinds:
             camera.counts = [Count(*key, count) for key, count in sorted(self._crossings.items())]
         if "movement" in kinds:

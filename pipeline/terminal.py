@@ -34,6 +34,25 @@ LIVE_LOG_SECONDS = 600  # the same, once cameras have run this long
 log = logging.getLogger("pipeline")
 
 
+def announce_compiling() -> None:
+    """Tell whoever waits at a terminal why, if this turns out to be a first run."""
+    from numba.core import event
+
+    class Announcer(event.Listener):
+        told = False
+
+        def on_start(self, _: object) -> None:
+            if not self.told:
+                self.told = True
+                log.info("Compiling for this machine, which can take a minute. Later runs start at once.")
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    if messages.is_terminal:
+        event.register("numba:compile", Announcer())
+
+
 def _bars() -> Progress:
     columns = (
         TextColumn("{task.description}", markup=False),
@@ -83,6 +102,8 @@ def showing_progress(progress: "BatchProgress") -> Iterator[None]:
 
 def show_batch(job: "Batch") -> None:
     summary = job.summary
+    if any(file.status == "waiting" for file in summary.files):  # it was stopped, and its error says so
+        return
     show_cameras(summary, job.graph.config.cameras)
     for file in summary.files:
         if file.status == "duplicate":
@@ -154,8 +175,9 @@ def show_cameras(summary: "Summary", cameras: "Mapping[str, Camera]") -> None:
             for m in camera.movements
         }
         _show_by_class(("from", "to", "turn"), list(dict.fromkeys(key[:-1] for key in moved)), moved)
-        if camera.incidents:
-            results.print("incidents: " + ", ".join(f"{n} {kind}" for kind, n in camera.incidents.items()))
+        for title, kinds in (("incidents", camera.incidents), ("events", camera.events)):
+            if kinds:
+                results.print(f"{title}: {', '.join(f'{n} {kind}' for kind, n in sorted(kinds.items()))}")
     for note in summary.notes:
         results.print(f"note: {note}", soft_wrap=True)
 

@@ -6,15 +6,14 @@ from models.boxes import area, intersection
 from models.kernel import kernel
 from nodes.tracker.neighbours import touching
 from nodes.tracker.tracks import copy
+from pipeline.detections import CYCLES, WALKERS
 
-RIDERS = frozenset({"person", "pedestrian"})
-MOUNTS = frozenset({"bicycle", "motorcycle", "motorbike"})
 NEITHER, RIDER, MOUNT = range(3)
 
 
 def roles(names: tuple[str, ...]) -> np.ndarray:
     return np.array(
-        [RIDER if n.lower() in RIDERS else MOUNT if n.lower() in MOUNTS else NEITHER for n in names], int
+        [RIDER if n.lower() in WALKERS else MOUNT if n.lower() in CYCLES else NEITHER for n in names], int
     )
 
 

@@ -65,7 +65,9 @@ class Tracker(Stage):
         found = packet.detections
         if len(found) > MOST_OBJECTS:
             raise PipelineError(f"a frame has {len(found):,} objects, and the limit is {MOST_OBJECTS:,}")
-        usable, count = _usable(found.boxes, found.scores)
+        usable, count = _usable(found.boxes, found.scores, found.classes, len(found.names))
+        if count < 0:
+            raise PipelineError(f"the detections' classes must be places among the {len(found.names)} names")
         if count < len(found):
             found = found[usable]
         self._make_room(found, packet)
@@ -118,10 +120,13 @@ def _traits(names: tuple[str, ...], facts: Facts) -> np.ndarray:
 
 
 @kernel
-def _usable(boxes: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, int]:
-    """Which boxes have an area and only finite numbers, and how many they are."""
+def _usable(boxes: np.ndarray, scores: np.ndarray, classes: np.ndarray, names: int) -> tuple[np.ndarray, int]:
+    """Which boxes have an area and only finite numbers, and how many they are; or -1, if a class has no name, as
+    the other kernels check no bounds."""
     usable, count = np.full(len(boxes), False), 0
     for row in range(len(boxes)):
+        if not 0 <= classes[row] < names:
+            return usable, -1
         width, height = boxes[row, 2] - boxes[row, 0], boxes[row, 3] - boxes[row, 1]
         usable[row] = width > 0 and 0 < width * height < np.inf and abs(scores[row]) < np.inf
         count += usable[row]

@@ -42,6 +42,11 @@ class Trial(msgspec.Struct, kw_only=True):
     movements: Changes | None = None
     verdict: Verdict | None = None
 
+    @property
+    def speed(self) -> float:
+        """To compare trials by. CPU time says nothing of a GPU or of another host."""
+        return self.fps if self.at_least else 1000 / self.cpu_ms
+
 
 class Bench(msgspec.Struct, kw_only=True):
     cpus: int
@@ -50,7 +55,7 @@ class Bench(msgspec.Struct, kw_only=True):
     seconds: dict[str, float]  # of each camera's footage
     available: float  # the longest duration that there is footage for
     trials: list[Trial] = []
-    advice: str | None = None  # the name of the cheapest trial that keeps the counts, if they could be judged
+    advice: str | None = None  # the name of the fastest trial that keeps the counts, if they could be judged
     notes: list[str] = []
 
     @property
@@ -138,7 +143,7 @@ class _Session:
         verdicts = [trial.verdict for trial in result.trials if trial is not reference]
         if verdicts and "too few to judge" not in verdicts:
             safe = [t for t in result.trials if t is reference or t.verdict == "keeps the counts"]
-            result.advice = min(safe, key=lambda trial: trial.cpu_ms).name
+            result.advice = max(safe, key=lambda trial: trial.speed).name
 
     def _tried(self, name: str, options: dict[str, Any]) -> Trial | None:
         """Nothing, and a note, if the detector refuses those options. The config as it stands is not run twice."""

@@ -36,10 +36,7 @@ def _show_shortcuts(bench: Bench) -> None:
     )
     table.add_column()
     for trial in bench.trials:
-        cells = [
-            f"{plain.cpu_ms / trial.cpu_ms if not trial.at_least else trial.fps / plain.fps:.1f}x",
-            trial.cameras,
-        ]
+        cells = [f"{trial.speed / plain.speed:.1f}x", trial.cameras]
         if trial.crossings and trial.movements:
             cells += [trial.crossings.missed, trial.crossings.extra, trial.crossings.reclassed]
             cells += [trial.movements.missed + trial.movements.extra] * bool(movements) + [trial.verdict]

@@ -229,12 +229,21 @@ class Camera(Strict):
             points[:, 1] = boxes[:, 3]
         return points
 
+    def in_zone(self, zone: str, boxes: np.ndarray) -> np.ndarray:
+        """For each box, whether its anchor is in the zone of that name."""
+        if zone not in self.zones:
+            raise ConfigError(f"camera '{self.name}' has no zone '{zone}'; {suggest(zone, self.zones)}")
+        return self._within([self.zones[zone]], boxes)
+
     def watches(self, boxes: np.ndarray) -> np.ndarray:
         """For each box, whether its anchor is outside all ignored areas."""
+        return ~self._within(self.ignore, boxes)
+
+    def _within(self, outlines: list[list[Point]], boxes: np.ndarray) -> np.ndarray:
         import cv2
 
         points = self.anchors(boxes).tolist()
-        areas = [np.array(area, np.float32) for area in self.ignore]
+        areas = [np.array(area, np.float32) for area in outlines]
         return np.array(
-            [all(cv2.pointPolygonTest(a, point, False) < 0 for a in areas) for point in points], bool
+            [any(cv2.pointPolygonTest(a, point, False) >= 0 for a in areas) for point in points], bool
         )

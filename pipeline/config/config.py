@@ -202,7 +202,7 @@ def _stage_entry(entry: Any, place: int) -> StageEntry:
     if not isinstance(kind, str):
         raise ConfigError("a stage is a type name, or a type name with options", at)
     at = (*at, kind)
-    if not isinstance(given or {}, Mapping):
+    if not isinstance(given, Mapping | None):
         raise ConfigError(f"the options of '{kind}' should be keys with values, such as {{name: value}}", at)
     return _wired(kind, _copied(given or {}), at)
 

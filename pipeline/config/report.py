@@ -10,7 +10,7 @@ from pipeline.detections import WALKERS
 
 DAY = 86400
 # Passenger-car units, from Transport for London's Traffic Modelling Guidelines; a truck is its heavy goods vehicle.
-USUAL_PCU = {"car": 1.0, "truck": 2.3, "bus": 2.0, "motorcycle": 0.4, "bicycle": 0.2}
+USUAL_PCU = {"car": 1.0, "truck": 2.3, "bus": 2.0, "motorcycle": 0.4, "motorbike": 0.4, "bicycle": 0.2}
 
 
 def _interval(given: Any) -> int:
