@@ -32,9 +32,6 @@ SourceArgument = Annotated[str | None, typer.Argument(help="Replaces the source 
 ModelOption = Annotated[
     str | None, typer.Option(help="The detector's model: a name such as traffic-nano or yolox-s, or a file.")
 ]
-FolderArgument = Annotated[
-    Path, typer.Argument(metavar="DIR", help="The output folder of a run with 'store'.")
-]
 OutOption = Annotated[
     Path | None, typer.Option(metavar="DIR", help="The output folder. Default: results/NAME.")
 ]
@@ -194,7 +191,12 @@ def edit(config: Annotated[Path, typer.Argument(metavar="CONFIG", help="A YAML f
 @app.command()
 def recount(
     config: Annotated[str, typer.Argument(metavar="CONFIG", help="A YAML file.")],
-    folder: FolderArgument,
+    folder: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="[DIR]", help="The output folder of a run with 'store'. Default: the config's."
+        ),
+    ] = None,
     settings: SetOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -210,12 +212,17 @@ def recount(
         sys.stdout.buffer.write(summary.to_json())
     else:
         terminal.show_cameras(summary, load(config, settings=changes).cameras)
-        print(f"Next: pipeline report {folder}")
+        print(f"Next: pipeline report {folder or config}")
 
 
 @app.command()
 def report(
-    folder: FolderArgument,
+    folder: Annotated[
+        Path,
+        typer.Argument(
+            metavar="CONFIG_OR_DIR", help="A YAML file, or the output folder of a run with 'store'."
+        ),
+    ],
     interval: Annotated[
         str | None, typer.Option(metavar="SECONDS", help="Or as 15m or 1h. Default: the config's, or 900.")
     ] = None,
