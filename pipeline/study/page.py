@@ -33,13 +33,14 @@ def _template() -> jinja2.Template:
     return environment.from_string((importlib.resources.files(__package__) / "page.html").read_text("utf-8"))
 
 
-def render(chapters: Sequence[Chapter], notes: Sequence[str], folder: Path) -> str:
+def render(chapters: Sequence[Chapter], notes: Sequence[str], footnotes: Sequence[str], folder: Path) -> str:
     lines = sum(len(chapter.survey.places("crossing")) for chapter in chapters[:MOST_CHAPTERS])
     audits = int(np.clip(MOST_AUDITS // max(lines, 1), 1, AUDITS_A_LINE))
     return _template().render(
         views=[View(chapter, audits, folder) for chapter in chapters[:MOST_CHAPTERS]],
         overview=Table("", ["camera", "from", "observed seconds", "crossings"], [_line(c) for c in chapters]),
         notes=notes,
+        footnotes=footnotes,
         made=datetime.date.today(),
         most_rows=MOST_ROWS,
         arrow=arrow,

@@ -55,16 +55,20 @@ def report(
                 chapters, compare(Path(manual).expanduser(), counted).values(), strict=True
             ):
                 chapter.manual = table
-        volumes, notes = utdf.volume_file(counted)
-        notes += _unmatched(options, {label for analysis in analyses for label in analysis.classes})
-        cautions = [*notes, *(f"{c.survey.name}: {note}" for c in chapters for note in c.cautions)]
+        volumes, footnotes = utdf.volume_file(counted)
+        notes = _unmatched(options, {label for analysis in analyses for label in analysis.classes})
+        cautions = [
+            *notes,
+            *(f"{c.survey.name}: {note}" for c in chapters for note in c.cautions),
+            *footnotes,
+        ]
         for note in cautions[:MOST_WARNINGS]:
             log.warning("%s", note)
         if len(cautions) > MOST_WARNINGS:
             log.warning("... and %d more such notes", len(cautions) - MOST_WARNINGS)
         try:
             with cache.writing(folder / "report.html") as draft:
-                draft.write_text(page.render(chapters, notes, folder).lstrip(), "utf-8")
+                draft.write_text(page.render(chapters, notes, footnotes, folder).lstrip(), "utf-8")
             written = [folder / "report.html", *_write_tables(folder, chapters, volumes)]
             return [*written, _write_audits(folder / "audit", chapters)] if audit else written
         except OSError as error:
