@@ -304,5 +304,5 @@ def test_ray_gives_the_local_results_though_its_workers_are_killed(long, config,
         with subprocess.Popen(ray.command(cluster.HEAD, sys.executable, *arguments)) as process:
             for units in (1, 8):
                 wait_for(lambda units=units: len(list(Path("out").glob("detections/*.boxes"))) >= units, 120)
-                assert ray.kill_a_busy_worker()
+                ray.kill_a_busy_worker()
     assert (process.returncode, cards.events("out")) == (0, whole)

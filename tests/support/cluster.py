@@ -43,15 +43,14 @@ class Cluster(contextlib.ExitStack):
         return self._hosts.command(host, "env", *settings, *arguments)
 
     def kill_a_busy_worker(self):
-        def busy():
-            with contextlib.suppress(psutil.Error):
-                return [p for p in self._hosts.processes(WORKER) if p.cmdline()[0].startswith("ray::_do")]
+        def killed():
+            for process in self._hosts.processes(WORKER):
+                with contextlib.suppress(psutil.Error):  # it has just ended
+                    if "".join(process.cmdline()).startswith("ray::_do"):
+                        process.kill()
+                        return True
 
-        wait_for(busy)
-        with contextlib.suppress(psutil.Error, IndexError, TypeError):
-            busy()[0].kill()
-            return True
-        return False
+        wait_for(killed)
 
     def _start(self, host, *options):
         options = (
