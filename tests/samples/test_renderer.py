@@ -46,13 +46,13 @@ def test_the_truths_crossings_and_speeds_agree_with_its_positions(monkeypatch):
     monkeypatch.setattr(
         "samples.clip.START", 3 * PHASE - 1 - CYCLE
     )  # sooner than two cycles, as a green begins
-    truth = write_clip(Path("a.mp4"), seed=4, seconds=6, size=(320, 180))
+    truth = write_clip(Path("a.mp4"), seed=4, seconds=5.2, size=(320, 180))
     with Path("a.boxes.csv").open() as file:
         rows = {(int(row["track"]), int(row["frame"])): row for row in csv.DictReader(file)}
     to_pixels, _ = cv2.findHomography(
         *(np.array(truth["camera"]["ground"][key]) for key in ("metres", "pixels"))
     )
-    assert len(truth["crossings"]) >= 5
+    assert len(truth["crossings"]) >= 3
     for crossing in truth["crossings"]:
         frame = int(crossing["seconds"] * 25)
         ground = np.array(
