@@ -142,6 +142,7 @@ class Model(msgspec.Struct, frozen=True, kw_only=True):
     task: Task = "detect"
     extras: int = 0  # the values that follow each box: its mask's coefficients, or its keypoints
     keypoints: int = 0
+    like: tuple[str, ...] = ()  # for each of `names`: the usual class, as "car", that it is a kind of; or ""
     pixels: Preprocessing | None = None  # where it is not the family's
     fixed: bool = False  # the file admits no input size but `size`
     quantised: bool = False
