@@ -36,7 +36,8 @@ def quantised(graph: Any, pictures: Sequence[np.ndarray], portable: bool = False
                 ignored_scope=nncf.IgnoredScope(names=_decoding_tail(graph), validate=False),
                 advanced_parameters=nncf.AdvancedQuantizationParameters(overflow_fix=overflow_fix),
             )
-        if (plan := plan_of(result)) and plan.whole:  # the kernels have a quick Swish of their own
+        has_swish, plan = any(op.get_type_name() == "Swish" for op in result.get_ops()), plan_of(result)
+        if not has_swish or (plan and plan.whole):  # the kernels have a quick Swish of their own
             yield result
         else:
             rational = _with_rational_swish(result, boxes_too=plan is None)
