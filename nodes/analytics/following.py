@@ -205,12 +205,11 @@ def _sample(
 @kernel
 def _fit(known: np.ndarray, now: float, window: float, to_pixels: np.ndarray, coarsest: float) -> bool:
     """Least squares over the window. Returns whether the velocity is sure."""
-    ring = np.int64(ROWS)  # not a literal, for each of which `_curve` would be compiled
-    whole_only = _curve(known, ring, now, window, np.bool_(True))[3] > LEAST_SPREAD
-    vx = _curve(known, ring + 1, now, window, whole_only)[1]
-    vy = _curve(known, ring + 2, now, window, whole_only)[1]
-    x, ux, ax, _ = _curve(known, ring + 3, now, window, whole_only)
-    y, uy, ay, _ = _curve(known, ring + 4, now, window, whole_only)
+    whole_only = _curve(known, ROWS, now, window, True)[3] > LEAST_SPREAD
+    vx = _curve(known, ROWS + 1, now, window, whole_only)[1]
+    vy = _curve(known, ROWS + 2, now, window, whole_only)[1]
+    x, ux, ax, _ = _curve(known, ROWS + 3, now, window, whole_only)
+    y, uy, ay, _ = _curve(known, ROWS + 4, now, window, whole_only)
     share = min(max(abs(ux * ay - uy * ax) / (ux**2 + uy**2 + 1) / TURNING - 0.5, 0.0), 1.0)
     vx, vy = vx + share * (ux - vx), vy + share * (uy - vy)
     px, py = projected(to_pixels, x, y)
@@ -227,7 +226,7 @@ def _fit(known: np.ndarray, now: float, window: float, to_pixels: np.ndarray, co
 
 @kernel
 def _curve(
-    known: np.ndarray, column: np.int64, now: float, window: float, whole_only: bool | np.bool_
+    known: np.ndarray, column: int, now: float, window: float, whole_only: bool
 ) -> tuple[float, float, float, float]:
     """Of the ring's column that begins at `column`: its straight line's value now and slope, its parabola's second
     derivative, and the standard deviation of the times."""

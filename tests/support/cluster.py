@@ -49,6 +49,7 @@ class Cluster(contextlib.ExitStack):
                     if "".join(process.cmdline()).startswith("ray::_do"):
                         process.kill()
                         return True
+            return False
 
         wait_for(killed)
 
