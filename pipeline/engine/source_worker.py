@@ -17,7 +17,7 @@ from pipeline.engine.transport import Site
 from pipeline.engine.watch import Hung
 from pipeline.engine.worker import Worker
 from pipeline.errors import ConfigError, SourceError
-from pipeline.pacing import LAG, Pacer
+from pipeline.pacing import COMFORTABLE, LAG, STRAINED, Pacer
 from pipeline.packet import Coded, Event, Packet, gap
 from pipeline.stage import Reading, Source, Stage, Tally
 
@@ -39,6 +39,7 @@ class SourceWorker(Worker):
         self._slots = min(site.slots, LAG) if route.context.paced else site.slots
         self._credits = Credits(self._slots, route.first)
         self._pacer: Pacer | None = None
+        self._looked = -math.inf  # the seconds of the latest frame that was not passed over
         self._held_since: float | None = None  # frames that were passed over wait for the next look
         self._latest = Packet(camera=self.camera, frame=0, seconds=0.0, size=NO_PICTURE)
         self._arrived = 0.0  # when the latest frame that was sent did
@@ -145,9 +146,11 @@ class SourceWorker(Worker):
             packet = self._resumption.packet(packet, arrived)
         if self._latest.size == NO_PICTURE and not packet.closing:
             self._source.context.on(packet.size)  # refuses lines that are off the picture
-        if packet.closing or self._admit(arrived):
+        spare = bool(self._pacer) and (reading.spare or self._look_can_wait(packet, arrived))
+        if packet.closing or self._admit(arrived, spare):
             if self._pacer:
-                packet = self._pacer.choose(reading._replace(packet=packet), self._credits.upcoming)
+                packet = self._pacer.choose(Reading(packet, arrived, spare), self._credits.upcoming)
+                self._looked = self._looked if packet.passed_over else packet.seconds
             self._send(packet, arrived)
             return
         self._source.tally.dropped += 1
@@ -158,13 +161,20 @@ class SourceWorker(Worker):
         elif self._broken:
             self._coded = []
 
-    def _admit(self, arrived: float) -> bool:
+    def _look_can_wait(self, packet: Packet, arrived: float) -> bool:
+        """A live frame that the detector has no time for is passed over rather than dropped, if it has just looked."""
+        if not self._feed.live or packet.seconds >= self._looked + STRAINED:
+            return False
+        credits, now, most = self._credits, time.monotonic(), self._feed.max_delay
+        behind = credits.longest_out(now) > COMFORTABLE * most
+        return behind or credits.on_trial or credits.would_be_late(now - arrived, most)
+
+    def _admit(self, arrived: float, spare: bool) -> bool:
         credits, live = self._credits, self._feed.live
         while not self.retired.is_set():
-            if live and credits.would_be_late(time.monotonic() - arrived, self._feed.max_delay):
+            if live and credits.would_be_late(time.monotonic() - arrived, self._feed.max_delay, spare):
                 break
-            # Until it is known how long a live frame takes, only one is risked.
-            if credits.available and not (live and credits.in_flight and not credits.measured):
+            if credits.available and not (live and credits.on_trial and not spare):
                 return True
             self.outbox.flush()
             self._listen(wait=True)
@@ -221,5 +231,7 @@ class SourceWorker(Worker):
             packet = packet.replace(epoch=self._epoch, events=(*self._owed, *packet.events), coded=coded)
             self._owed, self._coded = [], []
         self._epoch += packet.closing
-        sequence = self._end if last else self._credits.spend(time.monotonic(), frame=not packet.closing)
+        sequence = (
+            self._end if last else self._credits.spend(time.monotonic(), packet.closing, packet.passed_over)
+        )
         self.forward(Parcel(packet, sequence, arrived, self._tally(), last, revision=self._revision), packet)

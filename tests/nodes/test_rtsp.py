@@ -1,14 +1,17 @@
 import re
+import threading
 import time
 import types
 from pathlib import Path
 
+import numpy as np
 import pytest
 import yaml
 
 import pipeline
 from nodes.decode.live import Receiver
 from nodes.decode.media import Unauthorised
+from nodes.detector import Detector
 from pipeline.stage import Concurrency
 from tests.support import road
 from tests.support.rtsp import PATIENT, wait_for
@@ -85,6 +88,28 @@ def test_with_a_slow_model_delay_stays_bounded_and_drops_are_counted(rtsp_server
     assert camera.dropped > 70
     assert camera.frames > 25
     assert camera.worst_delay < 1
+
+
+def test_a_paced_camera_that_meets_a_busy_detector_passes_frames_over_and_drops_none(
+    rtsp_server, model, monkeypatch
+):
+    """A look takes as long as when a dozen cameras queue for it, and is wanted over twice as often."""
+    process, turn = Detector.process, threading.Lock()
+
+    def queued(self, packet):
+        with turn:
+            time.sleep(0.3 * (packet.input is not None))
+        return process(self, packet)
+
+    monkeypatch.setattr(Detector, "process", queued)
+    clip = road.write_clip("a.mp4", times=np.arange(40, 115) / 25, preset="ultrafast")
+    with rtsp_server() as server:
+        run = pipeline.Run(road.config(server.url, model, camera={"max_delay": 1.5}, rate="auto"))
+        sender = server.play(clip)
+        run.start()
+        sender.join()
+        camera = finished(run).cameras["road"]
+    assert (camera.dropped, camera.frames > 65) == (0, True)
 
 
 @pytest.mark.parametrize(
