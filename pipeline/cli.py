@@ -16,6 +16,7 @@ from pipeline.adapting import cli as adapting
 from pipeline.arguments import JsonOption, LogOption, SetOption, parsed_settings
 from pipeline.errors import PipelineError, RunError
 from pipeline.training import cli as training
+from pipeline.version import VERSION
 
 app = typer.Typer(
     help="Count traffic from cameras and recordings.",
@@ -35,6 +36,21 @@ ModelOption = Annotated[
 OutOption = Annotated[
     Path | None, typer.Option(metavar="DIR", help="The output folder. Default: results/NAME.")
 ]
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(VERSION)
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 @app.command()
@@ -123,7 +139,7 @@ def check(
     out: OutOption = None,
     settings: SetOption = None,
 ) -> None:
-    """Validate a config, print its graph, draw its lines on a frame, and build its engines."""
+    """Validate a config. It prints the graph, draws the lines on a frame, and builds the engines."""
     from pipeline import checking, terminal
 
     logs.show()
@@ -148,7 +164,7 @@ def bench(
     settings: SetOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Say what each stage costs, how many cameras this machine holds, and which shortcuts keep your counts."""
+    """Time a config. It says what each stage costs, how many cameras fit, and which shortcuts keep your counts."""
     from pipeline.benching import api, terminal
     from pipeline.terminal import announce_compiling
 
@@ -182,7 +198,7 @@ def init(
 
 @app.command()
 def edit(config: Annotated[Path, typer.Argument(metavar="CONFIG", help="A YAML file.")]) -> None:
-    """Draw lines, zones and ground points in a browser, without running anything."""
+    """Draw lines, zones and ground points in a browser. Nothing is run."""
     from pipeline.dashboard import editor
 
     editor.edit(config)
@@ -193,9 +209,7 @@ def recount(
     config: Annotated[str, typer.Argument(metavar="CONFIG", help="A YAML file.")],
     folder: Annotated[
         Path | None,
-        typer.Argument(
-            metavar="[DIR]", help="The output folder of a run with 'store'. Default: the config's."
-        ),
+        typer.Argument(metavar="DIR", help="The output folder of a run with 'store'. Default: the config's."),
     ] = None,
     settings: SetOption = None,
     as_json: JsonOption = False,

@@ -13,7 +13,7 @@ app = typer.Typer()
 
 @app.command()
 def doctor(as_json: JsonOption = False) -> None:
-    """Test and time this machine's decoders, engines and GPUs, and say how to get those that are missing."""
+    """Test this machine's decoders, engines and GPUs. It times each, and says how to get those that are missing."""
     import msgspec
 
     from pipeline.examination import examine

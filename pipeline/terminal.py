@@ -125,9 +125,10 @@ def show_progress(run: "Run", as_bars: bool = True) -> None:
         while not run.ended(within=period):
             for name, health in run.health.cameras.items():
                 feed, position = run.feeds[name], run.ledger.position[name]
-                status = f"{health.fps:.1f} frames/s, {sum(c.count for c in run.summary.cameras[name].counts)} counted"
+                camera, status = run.summary.cameras[name], f"{health.fps:.1f} frames/s"
+                status += f", {sum(count.count for count in camera.counts)} counted" * bool(camera.lines)
                 if health.state == "starting":
-                    status = "starting; a first run compiles"
+                    status = "starting" + "; a first run compiles" * bars.disable
                 elif health.cause:
                     status = f"{health.state}: {health.cause}"
                 elif health.delay is not None:
