@@ -12,6 +12,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import codegen, compiler, registry
+from numba.core.runtime import rtsys
 from numba.extending import lower_builtin, type_callable
 
 Function = TypeVar("Function", bound=Callable[..., object])
@@ -34,6 +35,7 @@ def kernel(function: Function) -> Function:
         compiled = jit(cache=True)(function)
     except RuntimeError:  # neither the install nor the home folder can hold Numba's cache
         compiled = jit()(function)
+    compiled.targetctx = _loading_context()
 
     @functools.wraps(function)
     def call(*arguments: object) -> object:
@@ -41,6 +43,13 @@ def kernel(function: Function) -> Function:
 
     _offer_to_kernels(call, function)
     return cast(Function, call)
+
+
+@functools.cache
+def _loading_context() -> Any:
+    """Cached code needs only Numba's runtime, and not the quarter second of imports that ready its compiler."""
+    context = registry.cpu_target.target_context
+    return context.subtarget(refresh=functools.partial(rtsys.initialize, context))
 
 
 class _Part(codegen.JITCodeLibrary):
