@@ -84,7 +84,11 @@ class Detector(SharedStage):
         return self._model().digest, super().identity()
 
     def tell(self) -> Facts:
-        return replace(self.context.facts, confidence=self._confidence())
+        facts, model, (vehicles, *others) = self.context.facts, self._model(), Facts().merge
+        # Kinds of car, bus and truck under a model's own names are mistaken for each other as those are.
+        own = [name for name, like in zip(model.names, model.like, strict=False) if like in vehicles]
+        merge = (tuple(dict.fromkeys([*vehicles, *own])), *others) if own else facts.merge
+        return replace(facts, confidence=self._confidence(), merge=merge)
 
     def prepare(self, sample: Sampler) -> dict[str, str]:
         confidence = self._confidence()

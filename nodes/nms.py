@@ -26,6 +26,7 @@ class Nms(Stage):
     method: Literal["greedy", "diou", "matrix"] = "greedy"  # How overlapping boxes are thinned out
     iou: Share = 0.6  # The overlap above which the weaker box goes
     # Groups of classes that one object may be mistaken for. `[]` is per class, and `all` across classes.
+    # The first default group also takes a [fine-tuned](training.md) model's kinds of car, bus and truck.
     # Default: `[[car, bus, truck], [bicycle, motorcycle, motorbike]]`
     merge: Literal["all"] | list[list[str]] | None = None
 
