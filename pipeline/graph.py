@@ -1,5 +1,6 @@
 """From a config to a checked graph. Each camera has its own way through it, which skips others' stages."""
 
+import inspect
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -308,7 +309,17 @@ def _check_options(node: Node) -> None:
         if node.users_own and key in vars(stage).keys() - options.keys() - DECLARATIONS:
             kind = type(vars(stage)[key]).__name__
             raise ConfigError(f"to be an option, '{key}' needs an annotation, as in {key}: {kind}", (key,))
+    if node.users_own and entry.options.keys() <= options.keys():  # else a misspelt key is the cause
+        for key, option in options.items():
+            if option.is_required() and key not in entry.options:
+                raise ConfigError(f"'{node.name}' needs '{key}'; if that is no option, call it '_{key}'")
     validate(stage.option_types(), entry.options, entry.at, WIRING_KEYS)
+    try:
+        inspect.signature(stage).bind(**entry.options)
+    except TypeError:
+        raise ConfigError(
+            f"set {stage.__name__} up in start(): its __init__() does not take its options"
+        ) from None
 
 
 def _might_share_a_file(node: Node, other: Node) -> bool:

@@ -69,7 +69,10 @@ def find(name: str, folder: Path) -> type[Stage]:
         else:
             installed = importlib.metadata.entry_points(group=ENTRY_POINTS)
             if name not in installed.names:
-                raise ConfigError(f"unknown stage '{name}'; {suggest(name, [*BUILT_IN, *installed.names])}")
+                advice = suggest(name, [*BUILT_IN, *installed.names])
+                if not advice.endswith("?"):
+                    advice = f"write one of your own as my_file.py:MyStage, or {advice}"
+                raise ConfigError(f"unknown stage '{name}'; {advice}")
             found = installed[name].load()
     except ConfigError:
         raise

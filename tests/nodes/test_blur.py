@@ -36,16 +36,17 @@ class Finder(pipeline.Stage):
     gives = ("candidates",)
 
     score: float = 0.9
+    other: str = "car"
     frames: int = 25
     looks: list[int] = list(range(25))
 
     def tell(self):
-        return pipeline.Facts({"Person": 0.3, "car": 0.3})
+        return pipeline.Facts({"Person": 0.3, self.other: 0.3})
 
     def process(self, packet):
         if packet.frame not in self.looks:
             return packet
-        found = pipeline.Detections([BOX, BOX], [self.score, 0.95], [0, 1], ("Person", "car"))
+        found = pipeline.Detections([BOX, BOX], [self.score, 0.95], [0, 1], ("Person", self.other))
         weak_are_wanted = self.context.asks.tracking or self.score > 0.3
         return packet.replace(detections=found[[packet.frame < self.frames and weak_are_wanted, True]])
 
@@ -79,6 +80,10 @@ def shown(*stages, camera=None, **finding):
 )
 def test_whatever_might_be_a_person_is_hidden_from_the_first_frame(stages, options):
     assert shown(*stages, **options) == [(False, True)] * 25
+
+
+def test_a_rider_who_is_boxed_under_darknets_name_for_a_motorcycle_is_hidden():
+    assert shown("nms", "blur", frames=0, other="motorbike") == [(False, True)] * 25
 
 
 def test_one_who_is_missed_stays_hidden_for_half_a_second():

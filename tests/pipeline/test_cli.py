@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import re
@@ -8,10 +9,15 @@ import sys
 from pathlib import Path
 
 import cv2
+import numba
 import psutil
 import pytest
 import yaml
+from numba.core import event
+from rich.console import Console
 
+from pipeline import cli as commands
+from pipeline import terminal
 from pipeline.engine import run_folder
 from tests.support import checkpoints, road
 from tests.support.dummies import cameras, dummy
@@ -25,14 +31,45 @@ def saved(config):
     return "traffic.yaml"
 
 
-def test_run_prints_the_counts_with_names_as_typed(cli, clip, model):
-    done = cli("run", saved(road.config(clip, model, camera={"lines": {"[red]:car:": road.LINE}})))
+@pytest.fixture
+def called(capfd, monkeypatch):
+    """As `cli`, in this process. What libraries write to the two streams is caught too."""
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    monkeypatch.setattr(gc, "freeze", lambda: None)
+
+    def call(*arguments):
+        monkeypatch.setattr(sys, "argv", ["pipeline", *map(str, arguments)])
+        capfd.readouterr()
+        with pytest.raises(SystemExit) as ended:
+            commands.main()
+        return subprocess.CompletedProcess(arguments, ended.value.code or 0, *capfd.readouterr())
+
+    return call
+
+
+def test_help_imports_nothing_heavy():
+    script = "import sys, pipeline.cli; print({'numpy', 'pydantic', 'rich', 'yaml', 'zmq'} & {*sys.modules})"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_a_terminal_is_told_once_that_it_waits_for_compiling(monkeypatch, caplog):
+    monkeypatch.setattr(terminal, "messages", Console(force_terminal=True))
+    monkeypatch.setitem(event._registered, "numba:compile", [])
+    caplog.set_level("INFO", "pipeline")
+    terminal.announce_compiling()
+    assert not caplog.messages
+    assert [numba.njit(lambda x: x)(value) for value in (1, 2.0)] == [1, 2.0]
+    assert [message.split()[0] for message in caplog.messages] == ["Compiling"]
+
+
+def test_run_prints_the_counts_with_names_as_typed(called, clip, model):
+    done = called("run", saved(road.config(clip, model, camera={"lines": {"[red]:car:": road.LINE}})))
     assert (done.returncode, done.stderr) == (0, "")
     assert re.search(r"\[red\]:car: +forward +2 +2 +4", done.stdout)
     assert re.search(r"\[red\]:car: +backward +1 +0 +1", done.stdout)
 
 
-def test_json_prints_the_summary_and_options_override_the_config(cli, clip, model):
+def test_json_prints_the_summary_and_options_override_the_config(called, clip, model):
     options = (
         "--model",
         model,
@@ -44,7 +81,7 @@ def test_json_prints_the_summary_and_options_override_the_config(cli, clip, mode
         "detector.classes=[truck]",
         "--json",
     )
-    done = cli("run", saved(road.config("none.mp4", "none.onnx")), clip, *options)
+    done = called("run", saved(road.config("none.mp4", "none.onnx")), clip, *options)
     summary = json.loads(done.stdout)
     assert summary == json.loads(Path("there/summary.json").read_text())
     assert (summary["engine"], summary["complete"], done.returncode) == ("openvino", True, 0)
@@ -59,18 +96,18 @@ def test_json_prints_the_summary_and_options_override_the_config(cli, clip, mode
     assert camera["counts"] == [{"line": "gate", "direction": "forward", "class": "truck", "count": 1}]
 
 
-def test_a_lone_video_is_annotated_but_never_written_over(cli, clip, model):
+def test_a_lone_video_is_annotated_but_never_written_over(called, clip, model):
     shutil.copy(clip, "road.mp4")
-    assert cli("run", "road.mp4", "--model", model).returncode == 0
+    assert called("run", "road.mp4", "--model", model).returncode == 0
     assert cv2.VideoCapture("results/road/road.mp4").get(cv2.CAP_PROP_FRAME_COUNT) == 150
-    done = cli("run", "road.mp4", "--model", model, "--out", ".")
+    done = called("run", "road.mp4", "--model", model, "--out", ".")
     assert done.returncode == 2
     assert "would write over the source" in done.stderr
     assert Path("road.mp4").read_bytes() == clip.read_bytes()
 
 
-def test_check_prints_the_graph_and_draws_the_lines(cli, clip, model):
-    done = cli("check", saved(road.config(clip, model)))
+def test_check_prints_the_graph_and_draws_the_lines(called, clip, model):
+    done = called("check", saved(road.config(clip, model)))
     assert done.returncode == 0
     assert re.search(r"detector +preprocess +all +thread +openvino", done.stdout)
     blue, green, red = cv2.imread("results/traffic/road.lines.jpg")[100, 250].astype(int)
@@ -89,10 +126,10 @@ def test_check_prints_the_graph_and_draws_the_lines(cli, clip, model):
         ({"camera": {"lines": {"gate": [[10, 900], [310, 900]]}}}, 2, "lies outside"),
     ],
 )
-def test_a_mistake_is_one_line_and_no_traceback(cli, clip, model, change, status, message):
+def test_a_mistake_is_one_line_and_no_traceback(called, clip, model, change, status, message):
     for name in ("junk.mp4", "junk.pt", "junk.onnx"):
         Path(name).write_bytes(b"PK" + bytes(range(256)))
-    done = cli("run", saved(road.config(**{"source": clip, "model": model} | change)))
+    done = called("run", saved(road.config(**{"source": clip, "model": model} | change)))
     assert (done.returncode, done.stdout) == (status, "")
     assert re.fullmatch(f"error: [^\n]*{message}[^\n]*\n", done.stderr)
 
@@ -144,7 +181,7 @@ def test_after_kill_9_workers_go_and_the_next_run_clears_the_shared_memory():
 
 def test_the_documented_user_stage_runs_in_a_process_beside_a_users_models_py(cli, clip, model):
     code = re.search(
-        r"```python\n(import pipeline\n\n\nclass DropSmall.*?)```",
+        r"```python\n(# my_stages.py\n.*?)```",
         (ROOT / "docs/python.md").read_text(),
         re.S,
     )
@@ -152,7 +189,9 @@ def test_the_documented_user_stage_runs_in_a_process_beside_a_users_models_py(cl
     Path("models.py").write_text("raise RuntimeError('the wrong models')")
     config = road.config(clip, model)
     config["stages"].insert(4, {"my_stages.py:DropSmall": {"min_height_px": 30, "place": "process"}})
-    counts = json.loads(cli("run", saved(config), "--json").stdout)["cameras"]["road"]["counts"]
+    done = cli("run", saved(config), "--json")
+    assert (done.returncode, done.stderr) == (0, "")
+    counts = json.loads(done.stdout)["cameras"]["road"]["counts"]
     assert [(count["class"], count["count"]) for count in counts] == [("truck", 2)]
     done = subprocess.run(
         [sys.executable, "-c", "import pipeline; pipeline.run"], capture_output=True, text=True
@@ -160,14 +199,14 @@ def test_the_documented_user_stage_runs_in_a_process_beside_a_users_models_py(cl
     assert "models.py hides the 'models' package" in done.stderr
 
 
-def test_a_stage_can_come_from_an_entry_point(cli):
+def test_a_stage_can_come_from_an_entry_point(called, monkeypatch):
     Path("site/extra-1.dist-info").mkdir(parents=True)
     Path("site/extra-1.dist-info/METADATA").write_text("Name: extra\nVersion: 1\n")
     Path("site/extra-1.dist-info/entry_points.txt").write_text("[pipeline.stages]\nframes = dummies:Frames\n")
-    path = os.pathsep.join([str(Path("site").absolute()), str(ROOT / "tests/support")])
+    for folder in (Path("site").absolute(), ROOT / "tests/support"):
+        monkeypatch.syspath_prepend(folder)
     config = saved({"cameras": cameras(), "stages": [{"frames": {"frames": 7, "place": "process"}}]})
-    done = cli("run", config, "--json", env=os.environ | {"PYTHONPATH": path})
-    assert json.loads(done.stdout)["cameras"]["cam0"]["frames"] == 7
+    assert json.loads(called("run", config, "--json").stdout)["cameras"]["cam0"]["frames"] == 7
 
 
 def test_a_warm_run_imports_no_torch_and_no_run_opens_a_connection(clip):

@@ -86,6 +86,8 @@ def written(clip, model):
         ("  - nms", "  - nms:\n    iou: 0.5", 13, "indent them further"),
         ("  - nms", "\t- nms", 13, "indent with spaces"),
         ("  - tracker", "  - traker", 14, "unknown stage 'traker'; did you mean 'tracker'?"),
+        ("  - tracker", "  - mine.py", 14, "write one of your own as my_file.py:MyStage"),
+        ("  - nms", "  - nms: false", 13, "should be keys with values"),
         ("  - tracker", "  - mine.py:Mine", 14, "mine.py does not exist"),
         ("  - tracker", "  - tracker\n  - tracker: {name: again}", 15, "would mix the track ids"),
         (

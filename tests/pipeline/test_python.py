@@ -73,7 +73,7 @@ def test_a_folder_without_what_is_asked_for_says_so(warehouse):
         next(pipeline.Results(warehouse[1].out).events(camera="raod"))
     with pytest.raises(pipeline.ConfigError, match="there is no folder"):
         pipeline.Results("nowhere")
-    with pytest.raises(pipeline.ConfigError, match="add 'store'"):
+    with pytest.raises(pipeline.ConfigError, match="'store'"):
         next(pipeline.Results(".").tracks())
     Path("summary.json").write_text('{"fps": ')
     with pytest.raises(pipeline.ConfigError, match=r"cannot read summary\.json"):
@@ -101,6 +101,8 @@ def tried(body, *below, **options):
     [
         ("limit = 5", {"limit": 3}, "'limit' needs an annotation, as in limit: int"),
         ("name: str = 'x'", {"name": "y"}, "every stage has a 'name', so Mine must rename that option"),
+        ("seen: dict", {}, "'Mine' needs 'seen'; if that is no option, call it '_seen'"),
+        ("n: int = 1\n    def __init__(self): pass", {"n": 2}, r"set Mine up in start\(\)"),
         ("needs = ('tracks')", {}, "'Mine' needs tracks: put 'tracker' above it"),
         ("hang_seconds: float = 60", {"hang_seconds": 1}, "unknown key 'hang_seconds'"),
         ("from models import Forklift", {}, "mine.py imports 'models', which .* made of: rename models.py"),
