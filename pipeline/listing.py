@@ -1,7 +1,6 @@
 """`pipeline models`."""
 
 import json
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -25,13 +24,14 @@ ALIKE = {"yolov5": "yolov5 or yolov7", "yolov8": "yolov8, yolo11 or yolo26"}  # 
 SHIPPED = {
     "name": "traffic-nano",
     "millions": "1.7",
-    "score": "see its card",
-    "licence": "see its card",
+    "score": "see docs",
+    "licence": "see docs",
     "trains": "yes",
     "checked": "our own",
 }
 FOOTNOTE = (
     "Sizes are in millions of parameters. Scores are the makers' own: COCO AP, unless they say otherwise. "
+    "traffic-nano's scores, and the licences of its data, are in docs/traffic-nano.md. "
     "'Checked' is what the family was compared with its makers' code on. 'model' also takes a checkpoint, "
     "a Darknet .cfg or .weights, an ONNX export, or a Hugging Face id; 'pipeline models FILE' says what a file is."
 )
@@ -55,8 +55,11 @@ def models(
 
     rows = [SHIPPED, *({"name": name} | release._asdict() for name, release in zoo.RELEASES.items())]
     if model:
-        known = [row for row in rows if row["name"] == model.lower()]  # told without being downloaded
-        facts: Mapping[str, object] = known[0] if known else described(model, layout)
+        facts: dict[str, object] = next((dict(row) for row in rows if row["name"] == model.lower()), {})
+        if not facts:  # a known name is told without being downloaded
+            facts = described(model, layout)
+        elif facts == SHIPPED:
+            facts |= described(model) | {"kind": "in the package", "trains": "yes"}
         lines = (f"{key + ':':12}{_text(value)}" for key, value in facts.items())
         print(json.dumps(facts, indent=2) if as_json else "\n".join(lines))
     elif as_json:
@@ -65,7 +68,8 @@ def models(
         table = Table(*SHIPPED, box=None, padding=(0, 1, 0, 0))
         for row in rows:
             table.add_row(*(row[column] for column in SHIPPED))
-        results.print(table, "", FOOTNOTE)
+        results.print(table)
+        results.print(f"\n{FOOTNOTE}")
 
 
 def described(name: str, layout: Any = None) -> dict[str, object]:
@@ -84,6 +88,11 @@ def described(name: str, layout: Any = None) -> dict[str, object]:
         "kind": _kind(model),
         "input": _input(model),
         "classes": list(model.names),
+        **(
+            {"like": like}
+            if (like := {n: k for n, k in zip(model.names, model.like, strict=False) if k})
+            else {}
+        ),
         **({"keypoints": model.keypoints} if model.keypoints else {}),
         "trains": not model.export and model.task in ("detect", "classify") and model.family != "yolo9000",
     }
@@ -108,6 +117,8 @@ def _input(model: "Model") -> str:
 
 
 def _text(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{name} as {like}" for name, like in value.items())
     if isinstance(value, list):
         return f"{len(value)}: {', '.join(value[:100])}{', ...' * (len(value) > 100)}"
     return ("yes" if value else "no") if isinstance(value, bool) else str(value)

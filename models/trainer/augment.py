@@ -15,6 +15,7 @@ from models.trainer.recipe import Augment
 PAD = 114
 SMALLEST_SIDE = 2  # pixels
 LEAST_IN_VIEW = 0.2  # an object that is cut to less than this is ignored, rather than called background
+CAMERA_ASPECT = 16 / 9
 ON_AN_OBJECT = 0.7  # the share of windows, where a picture overflows them, that are put on one of its objects
 
 
@@ -134,6 +135,8 @@ class Augmenter:
         """The random 2x2 map from the labelled picture's pixels to the sample's."""
         options, (width, height) = self._options, item.example.size
         true = np.array([item.source.aspect or width / height, 1])
+        if item.stretched:  # from as it is, which validation shows, to as a camera would show it
+            true[0] *= (CAMERA_ASPECT / true[0]) ** random.random()
         zoom, stretch, turn, shear = random.uniform(-1, 1, 4)
         scale = true / true.max() * self._size * item.source.scale / [width, height] * options.zoom**zoom
         scale *= options.stretch ** (stretch * np.array([0.5, -0.5]))

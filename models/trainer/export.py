@@ -49,27 +49,29 @@ def to_onnx(model: Model, path: Path, fold: bool = True) -> None:
         onnx.save(graph, draft)
 
 
-def to_int8(model: Model, items: Sequence[Item], folder: Path, pass_mark: float = PASS_MARK) -> float:
+def to_int8(model: Model, items: Sequence[Item], folder: Path, checked: bool = True) -> float | None:
     """An OpenVINO folder, calibrated on some of `items`. Returns how well it agrees with float32 on others."""
     if model.task == "classify":
         raise ModelError("a classifier is only exported in fp32")
     classes, spec = range(len(model.names)), replace(model.input_spec(), fixed=True)
     detector, decoder = Detector(model, classes, spec), HeadDecoder(model, classes, FOUND)
-    step = max(1, len(items) // (2 * CALIBRATION_IMAGES))
-    pictures = [detector.input_of(item) for item in items[::step]]
+    chosen = items[:: max(1, len(items) // (2 * CALIBRATION_IMAGES))]
     with tempfile.TemporaryDirectory() as scratch:
         to_onnx(model, Path(scratch, "float.onnx"))
         graph = read_graph(Path(scratch, "float.onnx"))
     graph.reshape([1, *(model.size[::-1] if model.fixed else (-1, -1)), 3])
-    (reduced,) = int8.quantised(graph.clone(), pictures[::2], portable=True)
-    reference, found = (
-        [decoder(engine.infer(pixels), spec.bounds) for pixels in pictures[1::2] or pictures]
-        for engine in (OpenVinoEngine(graph.clone, 1), OpenVinoEngine(reduced.clone, 1))
-    )
-    if (score := agreement(reference, found)) < pass_mark:
-        raise ModelError(
-            f"INT8 agrees with float32 on {score:.0%} of the objects here, and {pass_mark:.0%} is needed"
+    (reduced,) = int8.quantised(graph.clone(), [*map(detector.input_of, chosen[::2])], portable=True)
+    score = None
+    if checked:
+        pictures = [*map(detector.input_of, chosen[1::2] or chosen)]
+        reference, found = (
+            [decoder(engine.infer(pixels), spec.bounds) for pixels in pictures]
+            for engine in (OpenVinoEngine(graph.clone, 1), OpenVinoEngine(reduced.clone, 1))
         )
+        if (score := agreement(reference, found)) < PASS_MARK:
+            raise ModelError(
+                f"INT8 agrees with float32 on {score:.0%} of the objects here, and {PASS_MARK:.0%} is needed"
+            )
     folder.mkdir(parents=True, exist_ok=True)
     ov.save_model(reduced, folder / "model.xml", compress_to_fp16=False)
     return score

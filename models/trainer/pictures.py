@@ -6,7 +6,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import supervision as sv
+from matplotlib import colormaps
 from matplotlib.figure import Figure
 
 from models.heads import Candidates
@@ -15,6 +15,8 @@ from models.trainer.data.mixture import Item
 
 TILE, MOST_TILES = 480, 12
 SHOWN_SCORE = 0.3
+FONT = cv2.FONT_HERSHEY_SIMPLEX, 0.35
+COLOURS = colormaps["Set2"](range(7), bytes=True)[:, 2::-1].tolist()  # BGR, and light enough for black text
 
 
 def draw_samples(samples: Sequence[Sample], names: Sequence[str], path: Path) -> None:
@@ -71,9 +73,16 @@ def _tile(
     )
     for left, top, right, bottom in () if truth is None else (truth * gain).round().astype(int).tolist():
         cv2.rectangle(tile, (left, top), (right, bottom), (255, 255, 255))
-    shown = sv.Detections(boxes * gain, class_id=classes)
-    tile = sv.BoxAnnotator(thickness=1).annotate(tile, shown)
-    return sv.LabelAnnotator(text_scale=0.35, text_padding=1).annotate(tile, shown, labels)
+    corners = (boxes * gain).round().astype(int).tolist()
+    for (left, top, right, bottom), kind, label in zip(corners, classes, labels, strict=True):
+        colour = COLOURS[kind % len(COLOURS)]
+        cv2.rectangle(tile, (left, top), (right, bottom), colour)
+        (width, height), _ = cv2.getTextSize(label, *FONT, 1)
+        cv2.rectangle(
+            tile, (left, top := max(top, height + 2)), (left + width, top - height - 2), colour, cv2.FILLED
+        )
+        cv2.putText(tile, label, (left, top - 1), *FONT, (0, 0, 0), 1, cv2.LINE_AA)
+    return tile
 
 
 def _write_sheet(tiles: list[np.ndarray], path: Path) -> None:

@@ -1,6 +1,7 @@
 """The network that training starts from: a checkpoint given new classes, or a new one."""
 
 import inspect
+import itertools
 import logging
 import math
 from collections.abc import Sequence
@@ -17,6 +18,7 @@ from models.networks.families import ARCHITECTURES
 from models.networks.network import Network
 from models.trainer import anchors
 from models.trainer.data.mixture import Item
+from models.trainer.likeness import nearest_classes
 from models.trainer.recipe import Recipe
 from models.weights import checkpoint, timm
 from models.weights.lookup import checkpoint_path, open_model
@@ -40,13 +42,14 @@ def is_classifying(recipe: Recipe) -> bool:
 def starting_point(recipe: Recipe, names: Sequence[str], items: Sequence[Item]) -> Checkpoint:
     torch.manual_seed(recipe.seed)
     if is_fine_tuning(recipe):
-        network, known, size, _ = checkpoint.load(checkpoint_path(recipe.model))
+        start = checkpoint.load(checkpoint_path(recipe.model))
+        network, size = start.network, start.size
         if network.task in ("segment", "pose") or network.family == "yolo9000":
             kind = "YOLO9000" if network.task == "detect" else f"a {network.task} model"
             raise ModelError(f"{recipe.model} is {kind}, which runs but cannot be trained")
-        _change_classes(network, known, names)
+        like = _change_classes(start, names, items)
     else:
-        network = _new(recipe, len(names))
+        network, like = _new(recipe, len(names)), ()
         size = 224 if network.task == "classify" else 640
     if network.family == "yolov1":
         size = int(network.anchors[0][0][0])
@@ -61,7 +64,7 @@ def starting_point(recipe: Recipe, names: Sequence[str], items: Sequence[Item]) 
         if recipe.anchors == "kmeans" or anchors.covered(network.anchors, sizes) < anchors.ENOUGH_COVERED:
             network.anchors = anchors.fitted(network.anchors, sizes)
             log.info("Fitted anchors to the data: %s", network.anchors)
-    return Checkpoint(network, tuple(names), size)
+    return Checkpoint(network, tuple(names), size, like=like)
 
 
 def _as_trained(network: Network) -> Preprocessing:
@@ -111,13 +114,19 @@ def _new(recipe: Recipe, classes: int) -> Network:
 
 
 @torch.no_grad()
-def _change_classes(network: Network, known: Sequence[str], names: Sequence[str]) -> None:
-    """A class that the checkpoint already has keeps what was learnt of it."""
-    places = {name.lower(): place for place, name in enumerate(known)}
-    for conv in network.class_ends:
+def _change_classes(start: Checkpoint, names: Sequence[str], items: Sequence[Item]) -> tuple[str, ...]:
+    """A class keeps what was learnt of the nearest that the checkpoint has. Returns `Model.like`."""
+    nearest = nearest_classes(start, names, items)
+    for conv in start.network.class_ends:
         for name, values in list(conv.named_parameters()):
-            theirs = values.unflatten(0, (-1, len(known)))
-            # A new class starts as the average of the old: likelier on objects than on background.
-            ours = [theirs[:, places[n.lower()]] if n.lower() in places else theirs.mean(1) for n in names]
+            theirs = values.unflatten(0, (-1, len(start.names)))
+            # One that is like none starts as the average: likelier on objects than on background.
+            ours = [theirs.mean(1) if place is None else theirs[:, place] for place in nearest]
             conv.register_parameter(name, nn.Parameter(torch.stack(ours, 1).flatten(0, 1)))
         conv.out_channels = len(conv.weight)
+    usual = [(like or name).lower() for name, like in itertools.zip_longest(start.names, start.like)]
+    like = tuple(
+        "" if place is None or usual[place] == name.lower() else usual[place]
+        for name, place in zip(names, nearest, strict=True)
+    )
+    return like if any(like) else ()

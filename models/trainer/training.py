@@ -6,21 +6,21 @@ import math
 import sys
 import threading
 import time
-import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 
+from models import cache
 from models.classifier import probabilities
 from models.engines.torch import TorchEngine
 from models.errors import suggest
 from models.trainer import crops, pictures
 from models.trainer.batches import Batches
 from models.trainer.data.dataset import DataError
-from models.trainer.data.mixture import Mixture
+from models.trainer.data.mixture import Mixture, contents
 from models.trainer.evaluation.detecting import Detector
 from models.trainer.evaluation.precision import average_precision
 from models.trainer.learner import Learner
@@ -31,6 +31,7 @@ from models.trainer.record import Record
 from models.trainer.start import is_classifying, is_fine_tuning, starting_point
 from models.trainer.workers import Workers
 from models.weights import own
+from models.weights.lookup import checkpoint_path
 
 SAVE_SECONDS = 60  # between saves within an epoch
 SHORT_SECONDS = 20  # an epoch that ends sooner after a save is saved only if it is scored
@@ -62,15 +63,10 @@ class Training:
             if any(source.use != "train" for source in recipe.data):
                 log.warning("There is no validation object to score, so the best weights are simply the last")
             self.val = []
-        labels = zlib.crc32(
-            b"".join(item.example.boxes.tobytes() + item.kinds.tobytes() for item in self.train)
-        )
-        settings = recipe.model_dump(mode="json", exclude={"data": {"__all__": {"path"}}}) | {
-            "labels": labels
-        }
-        settings["model"] = Path(recipe.model).name  # with the data's paths left out too, a run can move
-        self.progress, self._saved = self.record.resume(settings)
+        self.progress, self._saved = self.record.resume(self._settings(names))
         self._start = starting_point(recipe, names, self.train)
+        if pairs := [f"{n} as {like}" for n, like in zip(names, self._start.like, strict=False) if like]:
+            log.info("New classes start from what the model takes them for: %s", ", ".join(pairs))
         self.batches = Batches(
             self.train, recipe, self._start.size, max(self._start.network.strides), self._classifying
         )
@@ -79,6 +75,17 @@ class Training:
         apart = math.ceil(TRAINED_PER_VALIDATED * len(self.val) / self.batches.epoch_images)
         self._validate_every = recipe.validate_every or min(apart, math.ceil(recipe.epochs / 3))
         self.stopping = threading.Event()  # save after this step, and return
+
+    def _settings(self, names: Sequence[str]) -> dict[str, Any]:
+        """All that the result depends on. Files count by their contents and not their paths, so a run can move."""
+        recipe = self.recipe
+        return recipe.model_dump(mode="json", exclude={"data": {"__all__": {"path"}}}) | {
+            "model": Path(recipe.model).name,
+            "starting weights": is_fine_tuning(recipe) and cache.digest(checkpoint_path(recipe.model)),
+            "class names": list(names),
+            "training images or labels": contents(self.train),
+            "validation images or labels": contents(self.val),
+        }
 
     @property
     def finished(self) -> bool:

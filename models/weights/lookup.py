@@ -79,6 +79,8 @@ def _locate(name: str, folder: Path) -> Path:
     if name.lower() in zoo.RELEASES:
         require_torch(f"the model {name}")
         return zoo.fetch(name.lower())
+    if path.is_dir() and (path / "best.safetensors").exists():
+        raise ModelError(f"{path} is a training run's folder: give {Path(name, 'best.safetensors')}")
     if path.is_dir():
         raise ModelError(
             f"{path} is neither an OpenVINO model's folder, which holds exactly one .xml file, "

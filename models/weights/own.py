@@ -24,6 +24,7 @@ class Checkpoint(NamedTuple):
     names: tuple[str, ...]
     size: int  # the long side that it was trained at
     bounds: Size | None = None  # width and height, where its file gives both
+    like: tuple[str, ...] = ()  # as a `Model`'s
 
     def describe(self, path: Path, digest: str) -> Model:
         return Model(
@@ -38,14 +39,16 @@ class Checkpoint(NamedTuple):
             task=self.network.task,
             extras=self.network.extras,
             keypoints=self.network.keypoints,
+            like=self.like,
             pixels=self.network.preprocessing,
             fixed=self.network.family == "yolov1",
         )
 
 
 def save(checkpoint: Checkpoint, path: Path, dtype: torch.dtype = torch.float32) -> None:
-    network, names, size, _ = checkpoint
+    network, names, size, _, like = checkpoint
     header = {"format": FORMAT, "names": names, "size": size, "network": blueprint.blueprint(network)}
+    header |= {"like": like} if like else {}
     tensors = {
         n: t.to("cpu", dtype).contiguous() for n, t in network.state_dict().items() if t.is_floating_point()
     }
@@ -67,7 +70,9 @@ def load(path: Path) -> Checkpoint:
                 network = blueprint.build(header["network"])
             fill(network, {name: file.get_tensor(name).float().numpy() for name in file.keys()})  # noqa: SIM118
             check_finite(network)
-            return Checkpoint(network, tuple(header["names"]), header["size"])
+            return Checkpoint(
+                network, tuple(header["names"]), header["size"], like=tuple(header.get("like", ()))
+            )
     except ModelError as error:
         raise ModelError(f"{path}: {error}") from error
     except (safetensors.SafetensorError, KeyError, TypeError, ValueError, AttributeError) as error:

@@ -13,7 +13,7 @@ from pipeline.errors import ConfigError, PipelineError
 
 app = typer.Typer()
 
-DATA_HELP = "Labelled images: a folder, data.yaml, COCO JSON or Darknet .data file."
+DATA_HELP = "Labelled images: a folder, zip, data.yaml, COCO JSON or Darknet .data file."
 RenameOption = Annotated[
     list[str] | None,
     typer.Option(metavar="THEIRS=OURS", help="Pairs a class of the data with one of the model."),
@@ -136,11 +136,11 @@ def export(
     precision: Annotated[
         Literal["fp32", "int8"], typer.Option(help="int8 writes an OpenVINO folder.")
     ] = "fp32",
-    data: Annotated[list[Path] | None, typer.Option(help="The images that int8 is calibrated on.")] = None,
+    data: Annotated[list[Path] | None, typer.Option(help="The data set that int8 is calibrated on.")] = None,
 ) -> None:
     """Write a checkpoint as ONNX, with its class names and preprocessing. It then runs without torch."""
     if (precision == "int8") != bool(data):
-        raise ConfigError("--precision int8 and --data, the images to calibrate on, go together")
+        raise ConfigError("--precision int8 and --data, the data set to calibrate on, go together")
     from pipeline.training import api
 
     print(f"Wrote {api.export(model, out, size=size, int8_data=data or ())}")

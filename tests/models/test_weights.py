@@ -75,6 +75,12 @@ def test_a_bad_checkpoint_is_refused_with_its_cause(write, message):
         open_model("best.pt")
 
 
+def test_a_training_runs_folder_is_answered_with_its_file():
+    Path("run").mkdir(), Path("run/best.safetensors").touch()
+    with pytest.raises(ModelError, match=r"give run.best\.safetensors"):
+        open_model("run")
+
+
 def test_a_missing_extra_is_named_with_its_command(monkeypatch):
     Path("new.pt").write_bytes(b"PK never seen before")
     monkeypatch.setattr(importlib.util, "find_spec", lambda _: None)

@@ -7,7 +7,7 @@ from models.trainer.augment import Pictures
 from models.trainer.batches import Batches
 from models.trainer.data.mixture import Mixture
 from models.trainer.recipe import Recipe, Source
-from tests.support.labelled import COLOURS, NAMES, yolo_folder
+from tests.support.labelled import COLOURS, NAMES, picture, write, yolo_folder
 
 SAME_COLOURS = {"hue": 0, "saturation": 0, "value": 0, "plain_end": 0}
 
@@ -47,6 +47,22 @@ def test_mixup_keeps_the_boxes_of_both_and_multi_scale_varies_the_size():
     samples = [stream.samples(step)[0] for step in range(12)]
     assert {len(sample.boxes) for sample in samples} == {4}
     assert {160, 192, 224} <= {len(sample.rgb) for sample in samples} <= {128, 160, 192, 224, 256}
+
+
+def test_pictures_that_roboflow_stretched_square_are_also_shown_as_wide_as_a_cameras():
+    def shapes(**source):
+        sources = [{"path": "set", "use": "train", "weight": 8} | source]
+        stream = batches(sources, augment={"mosaic": 0, "zoom": 1, "translate": 0})
+        boxes = np.array([sample.boxes[0] for step in range(8) for sample in stream.samples(step)])
+        ratios = (boxes[:, 2] - boxes[:, 0]) / (boxes[:, 3] - boxes[:, 1])
+        return ratios.min(), ratios.max()
+
+    picture(yolo_folder(rows="0 0.5 0.5 0.4 0.4") / "images/a.png", [], (100, 100))
+    write("set/README.roboflow.txt", "* Resize to 100x100 (Fit within)")
+    assert shapes() == pytest.approx((1, 1))
+    write("set/README.roboflow.txt", "* Resize to 100x100 (Stretch)")
+    assert shapes() == pytest.approx((1, 16 / 9), rel=0.05)
+    assert shapes(aspect=1.5) == pytest.approx((1.5, 1.5))
 
 
 def test_a_class_that_a_set_lacks_is_ignored_over_its_whole_picture():

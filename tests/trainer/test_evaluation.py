@@ -1,22 +1,29 @@
 import json
+import shutil
 from pathlib import Path
 
 import cv2
 import numpy as np
 import onnx
 import pytest
+import torch
 from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
 
+import pipeline
 from models.heads import Candidates
 from models.trainer.data.mixture import Mixture
 from models.trainer.evaluation import mistakes
 from models.trainer.evaluation.precision import average_precision
-from models.trainer.recipe import Source
+from models.trainer.recipe import Recipe, Source
+from models.trainer.start import starting_point
+from models.weights import own
+from models.weights.lookup import checkpoint_path
 from samples.stills import write_stills
-from tests.support.labelled import yolo_folder
+from tests.support.labelled import write, yolo_folder
 
 CAR, BIKE = [20, 10, 60, 50], [100, 40, 180, 90]
+THEIRS = {"car": "Mobil", "bus": "Truk besar", "truck": "Truk kecil"}
 
 
 @pytest.fixture(scope="module")
@@ -38,8 +45,8 @@ def pycocotools_figures(labels, detections):
     return dict(zip(keys, evaluation.stats.tolist(), strict=False))
 
 
-def test_the_figures_equal_pycocotools_on_the_same_detections(cli, stills):
-    scores = json.loads(cli("eval", "--model", "traffic-nano", "--data", stills, "--json").stdout)
+def test_the_figures_equal_pycocotools_on_the_same_detections(call, stills):
+    scores = json.loads(call("eval", "--model", "traffic-nano", "--data", stills, "--json").stdout)
     theirs = pycocotools_figures("results/eval/labels.json", "results/eval/detections-1.json")
     assert {key: scores[key] for key in theirs} == pytest.approx(theirs, abs=1e-9)
     assert scores["ap50"] > 0.7
@@ -74,25 +81,56 @@ def test_each_false_detection_is_put_down_to_its_cause():
     }
 
 
-def test_classes_are_paired_by_name_or_the_message_says_how(cli):
+def test_classes_are_paired_by_name_or_the_message_says_how(call):
     arguments = "eval", "--model", "traffic-nano", "--data", yolo_folder(names=["Mobil", "[b]$a$"])
-    assert "Pair them with --rename" in cli(*arguments).stderr
-    done = cli(*arguments, "--rename", "mobil=Car")
+    assert "Pair them with --rename" in call(*arguments).stderr
+    done = call(*arguments, "--rename", "mobil=Car")
     assert (done.returncode, "lacks them (see --rename): [b]$a$" in done.stderr) == (0, True)
     assert list(
-        json.loads(cli(*arguments, "--rename", "mobil=car", "--classes", "road", "--json").stdout)["classes"]
+        json.loads(call(*arguments, "--rename", "mobil=car", "--classes", "road", "--json").stdout)["classes"]
     ) == ["car"]
 
 
-def test_exports_carry_their_names_and_preprocessing_and_can_be_cut_to_some_classes(cli, stills):
-    assert cli("export", "--model", "traffic-nano", "--out", "out/nano.onnx").returncode == 0
-    assert cli("export", "--model", "traffic-nano", "--precision", "int8", "--data", stills).returncode == 0
+def in_indonesian(stills):
+    table = json.loads((stills / "labels.json").read_text())
+    for category in table["categories"]:
+        category["name"] = THEIRS.get(category["name"], category["name"])
+    return write(Path(shutil.copytree(stills, "set"), "labels.json"), json.dumps(table))
+
+
+def test_new_classes_start_from_those_that_they_are_like_and_the_export_says_so(stills, call, one_thread):
+    data = {"path": shutil.make_archive("export", "zip", in_indonesian(stills).parent), "use": "train"}
+    classes = ["Mobil", "person", "Truk kecil"]
+    options = {"epochs": 1, "batch": 8, "crop": 64, "learning_rate": 1e-9}
+    weights = pipeline.train(data=data, classes=classes, **options)["weights"]
+    tuned, shipped = (own.load(checkpoint_path(n)).network.class_ends[0] for n in (weights, "traffic-nano"))
+    torch.testing.assert_close(tuned.weight, shipped.weight[[2, 0, 5]])
+    told = json.loads(call("models", pipeline.export(weights), "--json").stdout)
+    assert (told["classes"], told["like"]) == (classes, {"Mobil": "car", "Truk kecil": "truck"})
+    again = starting_point(Recipe(data="none", model=weights), ["Truk kecil", "van"], [])
+    assert again.like == ("truck", "")
+
+
+def test_a_model_with_the_datas_own_names_is_renamed_with_it_to_be_compared(stills):
+    shipped = own.load(checkpoint_path("traffic-nano"))
+    own.save(shipped._replace(names=[THEIRS.get(n, n) for n in shipped.names]), Path("tuned.safetensors"))
+    rename = {"Mobil": "car", "Truk *": "truck"}
+    options = {"data": in_indonesian(stills), "rename": rename, "classes": ["car", "truck"]}
+    tuned, nano = pipeline.evaluate("tuned.safetensors", "traffic-nano", precision="fp32", **options)
+    assert tuned["classes"]["car"]["ap"] == pytest.approx(nano["classes"]["car"]["ap"], abs=2e-3)
+    # Buses are trucks here, and only the tuned model's are taken so.
+    assert tuned["classes"]["truck"]["ap50"] > max(0.8, nano["classes"]["truck"]["ap50"])
+
+
+def test_exports_carry_their_names_and_preprocessing_and_can_be_cut_to_some_classes(call, stills):
+    assert call("export", "--model", "traffic-nano", "--out", "out/nano.onnx").returncode == 0
+    assert call("export", "--model", "traffic-nano", "--precision", "int8", "--data", stills).returncode == 0
     onnx.checker.check_model("out/nano.onnx")
     metadata = {entry.key: json.loads(entry.value) for entry in onnx.load("out/nano.onnx").metadata_props}
     assert (metadata["names"][2], metadata["preprocessing"]["colours"]) == ("car", "RGB")
     weights = Path(__file__).parents[2] / "models/shipped/traffic-nano"
     models = [weights / "weights.safetensors", weights / "float.onnx", "out/nano.onnx", "traffic-nano_int8"]
-    done = cli(
+    done = call(
         "eval", *(f"--model={m}" for m in models), "--data", stills, "--classes", "truck,car", "--json"
     )
     checkpoint, shipped, export, int8 = json.loads(done.stdout)["models"]

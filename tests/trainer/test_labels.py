@@ -1,5 +1,7 @@
 import json
 import re
+import shutil
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -136,6 +138,31 @@ def test_a_set_from_windows_or_macos_is_found_whatever_its_letter_case_and_accen
     picture("set/Train/Images/CAFE\u0301.png")
     write("set/Train/LABELS/caf\xe9.txt", ROWS)
     assert objects(write("set/data.yaml", "train: train/images\nnames: [red, blue]")) == EXPECTED
+
+
+def zipped(rows=ROWS, top="", slash="/"):
+    with zipfile.ZipFile("export.v1i.yolov8.ZIP", "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, contents in {
+            "data.yaml": "train: ../train/images\nnames: [red, blue]",
+            "train/images/a.png": picture("a.png").read_bytes(),
+            "train/labels/a.txt": rows,
+        }.items():
+            archive.writestr((top + name).replace("/", slash), contents)
+    return Path(archive.filename)
+
+
+def test_a_zip_is_read_as_its_folder_and_again_when_it_changes():
+    assert objects(zipped()) == objects(zipped(top="set/", slash="\\")) == EXPECTED
+    assert objects(zipped(ROWS.splitlines()[0])) == EXPECTED[:1]
+
+
+def test_a_zip_that_is_cut_short_or_too_large_for_the_disk_is_refused(monkeypatch):
+    with pytest.raises(DataError, match="cut short or damaged"):
+        objects(write("half.zip", zipped().read_bytes()[:-99]))
+    usage = shutil.disk_usage(".")._replace(free=99)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    with pytest.raises(DataError, match="unpack it elsewhere"):
+        objects(zipped(top="another/"))
 
 
 def test_darknet_lists_are_read():

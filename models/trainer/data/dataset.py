@@ -61,6 +61,7 @@ class Dataset:
     names: list[str]
     splits: dict[str, list[Example]] = field(default_factory=dict)  # "train", "val" and "test"
     unlabelled: list[str] = field(default_factory=list)  # classes that may be in the pictures without a box
+    stretched: bool = False  # its pictures are not in their true proportions
     problems: list[str] = field(default_factory=list)  # an image that has one is left out
     notes: collections.Counter[str] = field(default_factory=collections.Counter)
 

@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
-from models.trainer.data import coco, folders, voc, yolo
+from models.trainer.data import archive, coco, folders, voc, yolo
 from models.trainer.data.dataset import DataError, Dataset, text_of
 from models.trainer.data.paths import files_under, listing
+
+ROBOFLOW_NOTES = "README.roboflow.txt"
 
 
 def read_dataset(path: Path, classifying: bool = False) -> Dataset:
@@ -13,13 +15,22 @@ def read_dataset(path: Path, classifying: bool = False) -> Dataset:
     if not path.exists():
         raise DataError(f"the data set {path} does not exist")
     listing.cache_clear()
-    dataset = _from_folder(path, classifying) if path.is_dir() else _from_file(path)
+    place = archive.unpacked(path) if path.suffix.lower() == ".zip" and path.is_file() else path
+    dataset = _from_folder(place, classifying) if place.is_dir() else _from_file(place)
+    dataset.stretched = _says_stretched(place)
     if not any(len(example.boxes) for examples in dataset.splits.values() for example in examples):
         dataset.refuse_problems()
         raise DataError(
             f"{path} holds no labelled objects; YOLO labels go beside the images, or in 'labels' beside 'images'"
         )
     return dataset
+
+
+def _says_stretched(place: Path) -> bool:
+    """Roboflow stretches pictures square unless it is told otherwise, and keeps no record of their shape."""
+    folders = [place, *place.iterdir()] if place.is_dir() else [place.parent]
+    notes = filter(Path.is_file, (folder / ROBOFLOW_NOTES for folder in folders))
+    return any(b"(Stretch)" in note.read_bytes() for note in notes)
 
 
 def _from_file(path: Path) -> Dataset:
@@ -31,7 +42,7 @@ def _from_file(path: Path) -> Dataset:
     if suffix == ".json" and (table := coco.table_in(path)):
         return coco.read({path: table}, path.parents[path.parent.name.lower() == "annotations"])
     raise DataError(
-        f"{path} is not a data.yaml, a Darknet .data file or COCO JSON; for the rest, give the folder"
+        f"{path} is not a zip, a data.yaml, a Darknet .data file or COCO JSON; for the rest, give the folder"
     )
 
 

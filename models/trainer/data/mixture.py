@@ -1,6 +1,7 @@
 """Several data sets under one list of classes."""
 
 import fnmatch
+import hashlib
 import logging
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -21,11 +22,23 @@ class Item(NamedTuple):
     source: Source
     meanings: np.ndarray  # for each of its data set's classes, which of ours it may be
     unlabelled: np.ndarray  # for each of our classes
+    stretched: bool = False  # from a shape that is not known
 
     @property
     def kinds(self) -> np.ndarray:
         """Objects x our classes. A row with none is background."""
         return self.meanings[self.example.classes]
+
+
+def contents(items: Sequence[Item]) -> str:
+    """Differs if the labels do, or a picture's name or length; but not if the data set is only moved."""
+    total = hashlib.sha256()
+    for item in items:
+        example = item.example
+        total.update(repr((example.image.name, example.image.stat().st_size)).encode())
+        for array in (example.boxes, example.crowd, item.kinds, item.unlabelled):
+            total.update(array.tobytes())
+    return total.hexdigest()
 
 
 class Mixture:
@@ -36,6 +49,13 @@ class Mixture:
         for name in (name for targets in self._targets for meaning in targets for name in meaning):
             spellings.setdefault(name.lower(), name)
         self.names = list(spellings.values())
+        # Our name for each of the data's own, in lower case, that has just one.
+        self.renamed = {
+            name.lower(): meaning[0]
+            for (_, dataset), targets in zip(self._datasets, self._targets, strict=True)
+            for name, meaning in zip(dataset.names, targets, strict=True)
+            if len(meaning) == 1
+        }
 
     def for_training(self, names: Sequence[str]) -> tuple[list[Item], list[Item]]:
         """Training and validation items. Test splits are left alone."""
@@ -85,7 +105,8 @@ class Mixture:
         ]
         absent = np.isin(ours, [name.lower() for name in source.absent])
         unlabelled = ~(meanings.any(axis=0) | absent) | np.isin(ours, declared)
-        return [Item(example, source, meanings, unlabelled) for example in examples]
+        stretched = dataset.stretched and not source.aspect
+        return [Item(example, source, meanings, unlabelled, stretched) for example in examples]
 
 
 def _whole(dataset: Dataset) -> list[Example]:

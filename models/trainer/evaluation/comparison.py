@@ -48,7 +48,9 @@ def compare(
             raise DataError(
                 f"{name} is a classifier; only detectors are scored here, and training scores those"
             )
-    names = _shared_classes(dict(zip(models, opened, strict=True)), mixture.names, classes)
+    known = {name: _classes_of(model, mixture) for name, model in zip(models, opened, strict=True)}
+    names = _shared_classes(known, mixture.names, classes)
+    places = {name.lower(): place for place, name in enumerate(names)}
     items = mixture.for_scoring(names, split)
     if not any(item.kinds[~item.example.crowd].any() for item in items):
         raise DataError(f"these {len(items)} images hold no {', '.join(names)}")
@@ -56,10 +58,11 @@ def compare(
     results, tables = [], []
     for number, (name, model) in enumerate(zip(models, opened, strict=True), 1):
         log.info("Scoring %s on %d images", name, len(items))
-        wanted = [[known.lower() for known in model.names].index(name.lower()) for name in names]
+        labels = {c: places[own.lower()] for c, own in enumerate(known[name]) if own.lower() in places}
+        wanted = list(labels)
         # Padded to one shape, as published scores are, so that the engine is compiled once.
         spec = replace(model.input_spec(size), fixed=True)
-        detector = Detector(model, wanted, spec)
+        detector = Detector(model, wanted, spec, list(labels.values()))
         built = selection.build(model, wanted, "openvino", precision, cpus, _footage(detector, items, spec))
         if built.note:
             log.warning("%s: %s", name, built.note)
@@ -92,9 +95,15 @@ def _footage(detector: Detector, items: Sequence[Item], spec: object) -> selecti
     return selection.Footage((spec, [str(item.example.image) for item in items]), read)
 
 
-def _shared_classes(models: dict[str, Model], labelled: list[str], asked: Sequence[str]) -> list[str]:
+def _classes_of(model: Model, mixture: Mixture) -> list[str]:
+    """A model that was trained on the data's own names is renamed with it, so that it compares with others."""
+    ours = {name.lower() for name in mixture.names}
+    return [name if name.lower() in ours else mixture.renamed.get(name.lower(), name) for name in model.names]
+
+
+def _shared_classes(models: dict[str, list[str]], labelled: list[str], asked: Sequence[str]) -> list[str]:
     """Classes are paired by name, whatever their letter case."""
-    lists = {"the data": labelled} | {name: list(model.names) for name, model in models.items()}
+    lists = {"the data": labelled} | models
     common = set.intersection(*({name.lower() for name in names} for names in lists.values()))
     preset = [name.lower() for name in asked] == ["road"] and "road" not in common
     for name in () if preset else asked:

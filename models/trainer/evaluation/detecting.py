@@ -25,7 +25,11 @@ class Detected(NamedTuple):
 
 
 class Detector:
-    def __init__(self, model: Model, classes: Sequence[int], spec: InputSpec) -> None:
+    def __init__(
+        self, model: Model, classes: Sequence[int], spec: InputSpec, labels: Sequence[int] | None = None
+    ) -> None:
+        """`labels` are what each of `classes` is scored as, if not as its place there. Several may share one."""
+        self._labels = np.array(labels or range(len(classes)), np.int32)
         self._spec, self._decoder = spec, HeadDecoder(model, classes, FLOOR, every_class=True)
 
     def input_of(self, item: Item) -> np.ndarray:
@@ -38,7 +42,8 @@ class Detector:
             times.append(time.perf_counter())
             outputs = engine.infer(pixels)
             times.append(time.perf_counter())
-            boxes, scores, classes, *_ = _suppress(self._decoder(outputs, letterbox.shape))
+            boxes, scores, classes, *_ = self._decoder(outputs, letterbox.shape)
+            boxes, scores, classes, *_ = _suppress(Candidates(boxes, scores, self._labels[classes]))
             return Candidates(letterbox.restore(boxes), scores, classes), np.diff(
                 [*times, time.perf_counter()]
             )
