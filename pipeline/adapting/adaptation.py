@@ -13,7 +13,7 @@ import msgspec
 
 from models import cache
 from models.errors import require_torch
-from models.trainer.data.mixture import Item, Mixture
+from models.trainer.data.mixture import Item, Mixture, contents
 from models.trainer.recipe import Source
 from models.weights.lookup import checkpoint_path, open_model
 from pipeline.adapting import labels, student
@@ -86,12 +86,15 @@ class Adaptation:
             self._corrected = self._read(chosen.data) if chosen.data else None
             for part in ("footage", "tracks", "students"):
                 (self.out / part).mkdir(parents=True, exist_ok=True)
+        # After a verdict, live cameras are watched anew: the view or the traffic may be why it is run again.
+        footage = self.out / "footage"
+        watch = max(0, len(list(footage.glob("*.judged"))) - bool(chosen.same_footage or chosen.data))
+        self._judged = footage / f"watch-{watch}.judged"
         self._gatherings = [
-            Gathering(
-                site.graph.source(c), c, self.out / "footage", chosen.duration, chosen.footage, self.stopping
-            )
+            Gathering(site.graph.source(c), c, footage, chosen.duration, chosen.footage, self.stopping, watch)
             for c in site.cameras
         ]
+        self.live = any(gathering.live for gathering in self._gatherings)
 
     def run(self, watch: Watcher = lambda _: contextlib.nullcontext(lambda: None)) -> Adapted:
         result, report = Adapted(), self.out / "adapt.json"
@@ -100,37 +103,19 @@ class Adaptation:
             self._attempt(result, watch)
             with cache.writing(report) as draft:
                 draft.write_bytes(msgspec.json.format(msgspec.json.encode(result)))
+            if self.live:
+                self._judged.touch()
         return result
 
     def _attempt(self, result: Adapted, watch: Watcher) -> None:
+        """It ends at the first step that gives `result` a reason."""
         site, options = self._site, self.options
         clips = self._gather()
-        held_out = [clip for clip in clips if clip.held_out]
-        result.held_out = [
-            {"camera": c.camera, "source": c.origin, "since": round(c.since, 2), "until": round(c.until, 2)}
-            for c in held_out
-        ]
-        for camera in site.cameras:
-            if not any(clip.camera == camera for clip in held_out):
-                result.reasons.append(
-                    f"camera '{camera}': there is too little footage to hold one part in {HELD_OUT} out"
-                )
+        held_out, rest = ([clip for clip in clips if clip.held_out == held] for held in (True, False))
+        reference = self._standard(result, held_out)
         if result.reasons:
             return
 
-        reference = self._observe("The teacher is counting", held_out, site.measuring, self._teacher)
-        for camera, own in self._compare(reference, reference).items():
-            if lack := own.too_little(options.min_crossings):
-                result.reasons.append(f"camera '{camera}': {lack}")
-            result.notes += [
-                f"camera '{camera}': nothing crosses '{line}' in the held-out time"
-                for line, n in own.lines.items()
-                if not n
-            ]
-        if result.reasons:
-            return
-
-        rest = [clip for clip in clips if not clip.held_out]
         taught = self._observe("The teacher is labelling", rest, site.labelling, self._teacher)
         shares = [
             student.shares_of_the_picture(site.config.cameras[c], _of(c, taught), site.everywhere(c))
@@ -141,11 +126,7 @@ class Adaptation:
                 "the teacher finds nothing at the lines or zones in the time that is for training"
             )
             return
-        data = options.data or self.out / f"labels-{digest([seen.key for seen in taught.values()])[:8]}"
-        if not options.data:
-            labels.write(data, taught, held_out, self._names, options.teacher, self.stopping)
-        items = self._corrected or self._read(data)
-        labels.refuse_held_out((item.example.image for item in items), held_out)
+        data, items = self._labelled(taught, held_out)
         # What the teacher could make out needs no more pixels than it had.
         size = options.size or student.size_for(shares, student.size_of(self._teacher))
         result.labels, result.size = str(data), size
@@ -158,7 +139,44 @@ class Adaptation:
         ]:
             result.notes.append(f"the labels hold no {', '.join(absent)}, so the student may miss them")
 
-        training = self._train(data, items, result.size, watch)
+        self._judge(result, self._train(data, items, size, watch), reference)
+
+    def _standard(self, result: Adapted, held_out: Sequence[Clip]) -> dict[Clip, Observed]:
+        """What the teacher finds in the held-out clips, and whether that is enough to judge by."""
+        result.held_out = [
+            {"camera": c.camera, "source": c.origin, "since": round(c.since, 2), "until": round(c.until, 2)}
+            for c in held_out
+        ]
+        for camera in self._site.cameras:
+            if not any(clip.camera == camera for clip in held_out):
+                result.reasons.append(
+                    f"camera '{camera}': there is too little footage to hold one part in {HELD_OUT} out"
+                )
+        if result.reasons:
+            return {}
+        reference = self._observe("The teacher is counting", held_out, self._site.measuring, self._teacher)
+        for camera, own in self._compare(reference, reference).items():
+            if lack := own.too_little(self.options.min_crossings):
+                result.reasons.append(f"camera '{camera}': {lack}")
+            result.notes += [
+                f"camera '{camera}': nothing crosses '{line}' in the held-out time"
+                for line, n in own.lines.items()
+                if not n
+            ]
+        return reference
+
+    def _labelled(self, taught: Mapping[Clip, Observed], held_out: Sequence[Clip]) -> tuple[Path, list[Item]]:
+        if not (data := self.options.data):
+            key = digest([seen.key for seen in taught.values()], [clip.path.name for clip in held_out])
+            data = self.out / f"labels-{key[:8]}"
+            labels.write(data, taught, held_out, self._names, self.options.teacher, self.stopping)
+        items = self._corrected or self._read(data)
+        labels.refuse_held_out((item.example.image for item in items), held_out)
+        return data, items
+
+    def _judge(self, result: Adapted, training: "Training", reference: Mapping[Clip, Observed]) -> None:
+        """Adopts the first blend that passes, or else reports the nearest."""
+        site, held_out = self._site, list(reference)
         before = self._observe("The config's own model is counting", held_out, site.measuring, site.present())
         result.before = self._compare(reference, before)
         for blend in student.BLENDS:
@@ -168,11 +186,9 @@ class Adaptation:
             faults = [
                 f"camera '{camera}': {fault}"
                 for camera, own in agreement.items()
-                for fault in own.faults(options.tolerance)
+                for fault in own.faults(self.options.tolerance)
             ]
-            if not (
-                faults and result.reasons and len(faults) >= len(result.reasons)
-            ):  # the nearest is reported
+            if not result.student or len(faults) < len(result.reasons):
                 result.student, result.agreement, result.reasons = str(model), agreement, faults
             if not faults:
                 result.adopted = True
@@ -224,12 +240,8 @@ class Adaptation:
         recipe = student.recipe(
             options.model, data, self._names, items, size, options.steps, options.training
         )
-        content = [(i.example.image.name, i.example.boxes.tolist(), i.kinds.tolist()) for i in items]
-        folder = (
-            self.out
-            / "students"
-            / digest(self._start, recipe | {"data": options.steps, "model": ""}, content)[:8]
-        )
+        key = digest(self._start, recipe | {"data": options.steps, "model": ""}, contents(items))
+        folder = self.out / "students" / key[:8]
         log.info("Training a student of size %d in %s", size, folder)
         training = prepare_training(None, folder, recipe | {"skip_bad": options.skip_bad})
         training.stopping = self.stopping

@@ -17,7 +17,10 @@ CREEPING_SECONDS, SAME_OBJECT = 10.0, 0.3  # and this close, if their tracks the
 EDGE_SECONDS = 0.5  # at a clip's ends, where a crossing may fall outside it or have no track yet
 SAME_BOX = 0.5
 FEWEST_BOXES = 0.85  # the share of each model's boxes that the other must have
-FEWEST_OF_A_CLASS, SAME_CLASS = 10, 0.7  # of a class with that many crossings, this share must keep it
+SAME_CLASS = 0.7  # the share of each model's crossings of a class that the other must have, and call so
+# A side road's count is published too, and a whole one could hide in the main road's tolerance.
+PART_TOLERANCE = 5  # times the camera's, for one direction of a line, and for the turning movements
+BY_CHANCE = 2  # differences that any such part, and any class, may have
 SPEED_ERROR = 0.05  # the median
 
 
@@ -27,10 +30,12 @@ class Agreement(msgspec.Struct):
     crossings: int = 0  # the teacher's
     missed: list[Event] = []
     extra: list[Event] = []
-    classes: dict[
-        str, dict[str, int]
-    ] = {}  # of paired crossings: by the teacher's class, then by the other's
+    # Of paired crossings: by the teacher's class, then by the other's.
+    classes: dict[str, dict[str, int]] = {}
     lines: dict[str, int] = {}  # the teacher's crossings at each
+    directions: dict[str, dict[str, int]] = {}  # the same, by line and then by direction
+    movements: int = 0  # the teacher's, from one leg to another
+    movements_differing: int = 0  # those missed and those added
     boxes_found: float = 1.0  # of the teacher's
     boxes_right: float = 1.0  # of its own
     speed_error: float | None = None
@@ -59,15 +64,37 @@ class Agreement(msgspec.Struct):
             yield f"the student finds {self.boxes_found:.0%} of the teacher's boxes, and {FEWEST_BOXES:.0%} is needed"
         if self.boxes_right < FEWEST_BOXES:
             yield f"the teacher has {self.boxes_right:.0%} of the student's boxes, and {FEWEST_BOXES:.0%} is needed"
-        for name, called in self.classes.items():
-            same, total = called.get(name, 0), sum(called.values())
-            if total >= FEWEST_OF_A_CLASS and same < SAME_CLASS * total:
-                yield (
-                    f"of {total} crossings that the teacher calls {name}, the student calls {same} so, "
-                    f"and {SAME_CLASS:.0%} is needed"
-                )
+        yield from self._faults_of_parts(PART_TOLERANCE * tolerance)
+        yield from self._faults_of_classes()
         if (self.speed_error or 0) > SPEED_ERROR:
             yield f"the student's speeds are {self.speed_error:.0%} off the teacher's, and may be {SPEED_ERROR:.0%}"
+
+    def _faults_of_parts(self, share: float) -> Iterator[str]:
+        wrong = collections.Counter((e["line"], e["direction"]) for e in self.missed + self.extra)
+        parts = [
+            (count, self.directions.get(line, {}).get(direction, 0), f"'{direction}' crossings of '{line}'")
+            for (line, direction), count in wrong.items()
+        ]
+        for count, total, what in [*parts, (self.movements_differing, self.movements, "turning movements")]:
+            if count > (most := max(BY_CHANCE, int(share * total))):
+                yield f"the student differs by {count} from the teacher's {total} {what}, and may by {most}"
+
+    def _faults_of_classes(self) -> Iterator[str]:
+        """Both ways round: a few of many cars that are called trucks would multiply the count of trucks."""
+        theirs, ours = (
+            collections.Counter(e["class"].lower() for e in lone) for lone in (self.missed, self.extra)
+        )
+        for name, called in self.classes.items():
+            theirs[name] += sum(called.values())
+            ours.update(called)
+        for totals, one, other in ((theirs, "teacher", "student"), (ours, "student", "teacher")):
+            for name, total in totals.items():
+                same = self.classes.get(name, {}).get(name, 0)
+                if total - same > BY_CHANCE and same < SAME_CLASS * total:
+                    yield (
+                        f"of {total} crossings that the {one} calls {name}, the {other} calls {same} so, "
+                        f"and {SAME_CLASS:.0%} is needed"
+                    )
 
 
 def compare(
@@ -82,6 +109,8 @@ def compare(
             if their:
                 result.crossings += 1
                 result.lines[their["line"]] += 1
+                directions = result.directions.setdefault(their["line"], {})
+                directions[their["direction"]] = directions.get(their["direction"], 0) + 1
             if their and our:
                 classes[their["class"].lower()][our["class"].lower()] += 1
             elif lone := their or our:
@@ -94,6 +123,9 @@ def compare(
             for a, b in _paired("speed", theirs, ours)
             if a and b and a["speed"]
         ]
+        wanted, made = _movements(theirs), _movements(ours)
+        result.movements += wanted.total()
+        result.movements_differing += (wanted - made).total() + (made - wanted).total()
         boxes += _box_counts(placed, theirs, ours, everywhere)
         result.objects += sum(
             not track.flickers() and bool(matter(placed, np.array(track.boxes), everywhere).any())
@@ -107,6 +139,12 @@ def compare(
     result.speed_error = round(float(np.median(speeds)), 3) if speeds else None
     result.cpu_ms = round(1000 * sum(o.cpu_seconds for o in other) / max(1, sum(o.frames for o in other)), 2)
     return result
+
+
+def _movements(seen: Observed) -> collections.Counter[tuple[str, str]]:
+    """A model can cross every line rightly, and yet lose its vehicles between them."""
+    events = (event for event in seen.events if event["type"] == "movement")
+    return collections.Counter((e["from"], e["to"]) for e in events if e["from"] and e["to"])
 
 
 def _paired(kind: str, theirs: Observed, ours: Observed) -> list[tuple[Event | None, Event | None]]:
@@ -136,10 +174,8 @@ def _paired(kind: str, theirs: Observed, ours: Observed) -> list[tuple[Event | N
 def _box_counts(camera: Camera, theirs: Observed, ours: Observed, everywhere: bool) -> np.ndarray:
     """For each model: how many of its boxes that matter the other has, and how many there are."""
     counts, region = np.zeros((2, 2)), ours.region or (0, 0, *ours.size)
-    low, high = (
-        region[:2] * 2,
-        region[2:] * 2,
-    )  # a model is not asked for the part of a box that it was not shown
+    # A model is not asked for the part of a box that it was not shown.
+    low, high = region[:2] * 2, region[2:] * 2
     for seconds in theirs.looks:
         if EDGE_SECONDS <= seconds <= theirs.seconds - EDGE_SECONDS:
             (first, a), (second, b) = theirs.objects_at(seconds), ours.objects_at(seconds)

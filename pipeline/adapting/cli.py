@@ -43,6 +43,9 @@ def adapt(
         float | None,
         typer.Option(metavar="SECONDS", help="How much of each camera's time to label. Default: 600."),
     ] = None,
+    same_footage: Annotated[
+        bool, typer.Option("--same-footage", help="Try again on the last clips of live cameras.")
+    ] = False,
     size: Annotated[
         int | None, typer.Option(help="The student's long side. Default: as the objects need.")
     ] = None,
@@ -70,7 +73,8 @@ def adapt(
 
     flags = {"teacher": teacher, "model": model, "data": data, "duration": duration, "footage": footage}
     flags |= {"size": size, "steps": steps, "min_crossings": min_crossings, "tolerance": tolerance}
-    options: dict = {"skip_bad": skip_bad} | {key: value for key, value in flags.items() if value is not None}
+    flags |= {"skip_bad": skip_bad, "same_footage": same_footage}
+    options: dict = {key: value for key, value in flags.items() if value is not None}
     for key, value in parsed_settings(settings).items():
         group, _, rest = key.partition(".")
         if group not in SETTABLE or not rest:
@@ -87,5 +91,7 @@ def adapt(
         result = adaptation.run(lambda training: progress_of(training, shown=True))
     except Stopped:
         raise PipelineError("Stopped. The same command goes on from there.") from None
-    print(msgspec.json.format(msgspec.json.encode(result)).decode()) if as_json else show(result)
+    print(msgspec.json.format(msgspec.json.encode(result)).decode()) if as_json else show(
+        result, adaptation.live
+    )
     raise typer.Exit(0 if result.adopted else 1)

@@ -49,6 +49,7 @@ class Clip(NamedTuple):
     until: float
     folder: Path
     held_out: bool = False
+    offset: float = 0.0  # the seconds in the camera's earlier files
 
     @property
     def path(self) -> Path:
@@ -56,7 +57,8 @@ class Clip(NamedTuple):
 
 
 class Gathering:
-    """One camera's clips. Those that `folder` already holds are not made again."""
+    """One camera's clips. Those that `folder` already holds are not made again; of a live camera, those that
+    it holds of the same `watch`."""
 
     def __init__(
         self,
@@ -66,6 +68,7 @@ class Gathering:
         duration: float | None,
         most: float,
         stop: threading.Event,
+        watch: int = 0,
     ) -> None:
         self._node, self._context, self._folder = node, node.contexts[camera], folder
         self._duration, self._most, self._stop = duration, most, stop
@@ -75,6 +78,8 @@ class Gathering:
             raise ConfigError(
                 f"camera '{camera}' is live: say for how many seconds to watch it, with --duration"
             )
+        # A second of a recording is always the same picture. That of a live camera depends on the watch.
+        self._timing = (watch, duration, most) if self.live else self._context.camera.fps
 
     def clips(self) -> list[Clip]:
         """In order of time."""
@@ -93,13 +98,19 @@ class Gathering:
         chosen = [slots[round(place)] for place in np.linspace(0, len(slots) - 1, wanted)]
         clips = []
         for file, own in itertools.groupby(chosen, lambda slot: slot[0]):
-            identity = digest(file.feed.identity, self._context.camera.fps)[:10]
+            identity = digest(file.feed.identity, self._timing)[:10]
+            offset = sum(lengths[: self._files.index(file)])
             planned = [
-                Clip(self._context.camera.name, file.name, identity, float(since), float(until), self._folder)
+                Clip(
+                    file.camera, file.name, identity, float(since), float(until), self._folder, offset=offset
+                )
                 for _, since, until in own
             ]
             missing = [clip for clip in planned if not clip.path.exists()]
-            if self.live:  # any before the last that was made fell in an outage
+            if self.live and (made := [clip for clip in planned if clip not in missing]):
+                when = time.strftime("%Y-%m-%d %H:%M", time.localtime(made[0].path.stat().st_mtime))
+                log.info("Using the clips that camera '%s' gave from %s", file.camera, when)
+                # Any before the last that was made fell in an outage.
                 missing = [*itertools.takewhile(missing.__contains__, planned[::-1])][::-1]
             if missing:
                 (self._watch if self.live else self._copy)(file, missing)
@@ -127,9 +138,8 @@ class Gathering:
         for file in files:
             if file.status == "failed":
                 log.warning("camera '%s': %s is left out, as %s", camera.name, file.name, file.detail)
-        return [
-            file for file in files if file in usable.values()
-        ]  # a copy would be in both training and check
+        # Each once, as a copy would be in both training and check.
+        return [file for file in files if file in usable.values()]
 
     def _length(self, file: File) -> float:
         if file.feed.live or file.feed.seconds:

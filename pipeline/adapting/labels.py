@@ -72,7 +72,7 @@ def choose(
     for clip, observed in seen.items():
         before, taken = dict[int, np.ndarray](), -IDLE_SECONDS
         for seconds in observed.looks:
-            if _is_held_out(held_out, clip.identity, clip.since + seconds, APART_SECONDS):
+            if _is_near(held_out, clip, clip.since + seconds):
                 continue
             now = dict(zip(*observed.objects_at(seconds), strict=True))
             moved = {
@@ -104,5 +104,16 @@ def refuse_held_out(images: Iterable[Path], held_out: Sequence[Clip]) -> None:
             )
 
 
-def _is_held_out(held_out: Sequence[Clip], identity: str, seconds: float, margin: float = 0) -> bool:
-    return any(c.identity == identity and c.since - margin <= seconds < c.until + margin for c in held_out)
+def _is_held_out(held_out: Sequence[Clip], identity: str, seconds: float) -> bool:
+    margin = APART_SECONDS - 0.001  # a picture's name rounds its time
+    return any(c.identity == identity and c.since - margin < seconds < c.until + margin for c in held_out)
+
+
+def _is_near(held_out: Sequence[Clip], clip: Clip, seconds: float) -> bool:
+    """In its own file, whichever camera holds that out; or across the join with its camera's next or last file."""
+    return any(
+        c.since - APART_SECONDS <= at < c.until + APART_SECONDS
+        for c in held_out
+        if c.identity == clip.identity or c.camera == clip.camera
+        for at in [seconds if c.identity == clip.identity else seconds + clip.offset - c.offset]
+    )

@@ -36,12 +36,14 @@ class Site:
         own = self.detector.instance(self.cameras[0]).tell().classes
         known = open_model(model, layout=options.get("layout")).names
         known = tuple(name.lower() for name in options.get("names") or known)
-        lacking = [name for name in own if name.lower() not in known]
-        if lacking and ("classes" in self.detector.entry.options or lacking == own):
-            raise ConfigError(f"the teacher {model} cannot find {', '.join(lacking)}: choose another teacher")
+        if lacking := [name for name in own if name.lower() not in known]:
+            shown = ", ".join(lacking[:8]) + ", ..." * (len(lacking) > 8)
+            raise ConfigError(
+                f"the teacher {model} cannot find {shown}, so neither would its student: "
+                "choose another --teacher, or list only the others as the detector's 'classes'"
+            )
         device = {key: value for key, value in self.detector.entry.options.items() if key == "device"}
-        classes = [name for name in own if name not in lacking]
-        detector = {"rate": COUNTING_RATE, **device, **options, "model": model, "classes": classes}
+        detector = {"rate": COUNTING_RATE, **device, **options, "model": model, "classes": own}
         try:
             for camera in self.cameras:
                 Graph(load(self.measuring(camera, Path("clip.mp4"), detector)))

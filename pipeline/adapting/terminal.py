@@ -8,7 +8,7 @@ from pipeline.adapting.agreement import Agreement
 from pipeline.terminal import results
 
 
-def show(result: Adapted) -> None:
+def show(result: Adapted, live: bool = False) -> None:
     for camera, ours in result.agreement.items():
         table = Table(box=None)
         table.add_column(Text(f"{camera}: {ours.seconds:.0f} s held out, against the teacher"))
@@ -35,6 +35,7 @@ def show(result: Adapted) -> None:
         ]
         if result.size:
             lines.append(f"More footage, a --size above {result.size} or a better --teacher may help.")
+            lines += ["To try again without watching again, add --same-footage."] * live
     for line in lines:
         results.print(Text(line), soft_wrap=True)
 
@@ -43,6 +44,8 @@ def _figures(own: Agreement) -> dict[str, str]:
     figures = {f"missed, of {own.crossings} crossings": str(len(own.missed)), "added": str(len(own.extra))}
     for name, called in own.classes.items():
         figures[f"{name} called {name}"] = f"{called.get(name, 0)}/{sum(called.values())}"
+    if own.movements:
+        figures[f"missed or added, of {own.movements} movements"] = str(own.movements_differing)
     figures = figures if own.lines else {}
     figures |= {
         "its boxes found": f"{own.boxes_found:.1%}",

@@ -24,10 +24,11 @@ from pipeline.version import VERSION
 
 FEWEST_SIGHTINGS, SHORTEST_SECONDS = 3, 0.3  # anything less is a flicker
 LONGEST_FILL = 1.0  # seconds that a moving object may go unseen, and still be labelled
+EVENTS = ("crossing", "speed", "movement")  # that models are compared by
 STILL = 0.1  # one that moved less than this share of its size was there all along
 
 
-class Track(msgspec.Struct, dict=True):
+class Track(msgspec.Struct):
     label: str = ""  # as voted over its whole life
     seconds: list[float] = []
     boxes: list[tuple[float, float, float, float]] = []
@@ -57,7 +58,7 @@ class Observed(msgspec.Struct):
     cpu_seconds: float = 0.0
     looks: list[float] = []  # the times of the frames that were detected on
     tracks: dict[int, Track] = {}
-    events: list[Event] = []  # crossings and speeds
+    events: list[Event] = []
     region: Region | None = None  # that was looked at, if not the whole picture
 
     def objects_at(self, seconds: float) -> tuple[list[int], np.ndarray]:
@@ -74,7 +75,7 @@ def observe(job: Job, folder: Path, stop: threading.Event) -> Observed:
     """Runs `job`, which has one camera, unless `folder` holds its results."""
     (camera,) = job["cameras"].values()
     stages = [_portable(stage) for stage in job["stages"]]
-    key = digest(VERSION, camera | {"source": fingerprint([Path(camera["source"])])}, stages)
+    key = digest(VERSION, EVENTS, camera | {"source": fingerprint([Path(camera["source"])])}, stages)
     path = folder / f"{key}.json"
     if path.exists():
         return msgspec.json.decode(path.read_bytes(), type=Observed)
@@ -84,7 +85,7 @@ def observe(job: Job, folder: Path, stop: threading.Event) -> Observed:
             raise Stopped("it was stopped")
         began = began or time.process_time()
         seen.size, seen.seconds = packet.size, packet.seconds
-        seen.events += [event for event in packet.events if event["type"] in ("crossing", "speed")]
+        seen.events += [event for event in packet.events if event["type"] in EVENTS]
         if not packet.detected or packet.closing:
             continue
         seen.looks.append(packet.seconds)

@@ -161,6 +161,12 @@ def test_labels_from_time_that_is_now_held_out_are_refused(site, model):
             {},
             "cannot find bus",
         ),
+        (
+            lambda c: c["stages"][2]["detector"].update(model="traffic-nano"),
+            {},
+            "cannot find person, bicycle",
+        ),
+        (lambda c: None, {"training": {"data": "mine"}}, "cannot hold 'data', which comes from --data"),
         (lambda c: None, {"techer": "x"}, "teacher"),
         (lambda c: None, {"training": {"epoch": 1}}, "epochs"),
     ],
@@ -200,11 +206,28 @@ def test_clips_are_spread_over_a_folder_and_hold_the_frames_of_their_times(model
         assert (np.abs(picture.rgb().astype(int) - true).max(axis=2) > 60).sum() < 100
 
 
-def test_a_live_camera_is_recorded_once_for_the_stated_time(clip, model, rtsp_server, tmp_path):
+def test_a_live_camera_is_watched_anew_after_a_verdict_and_only_then(clip, model, rtsp_server):
+    def clips(**options):
+        result = pipeline.adapt(config, teacher=model, out="out", duration=4.5, **options)
+        assert "too little traffic" in result.reasons[0]
+        assert [(held["since"], held["until"]) for held in result.held_out] == [(3, 4.5)]
+        return {path: path.stat().st_mtime_ns for path in Path("out/footage").glob("*.mp4")}
+
     with rtsp_server() as server, server.looping(clip):
-        clips = gathered(server.url, model, tmp_path / "clips", duration=4.5)
-    assert [clip.held_out for clip in clips] == [False, False, True]
-    assert gathered(server.url, model, tmp_path / "clips", duration=4.5) == clips
+        config = road.config(server.url, model)
+        assert len(first := clips()) == 3
+        assert len(both := clips()) == 6
+    assert first.items() < both.items()
+    assert clips(same_footage=True) == both
+    max(Path("out/footage").glob("*.judged")).unlink()  # as after a crash
+    assert clips() == both
+
+
+def test_no_frame_is_chosen_near_held_out_time_in_the_next_file():
+    before, held, after = (Clip("road", "", str(n), 0, 20, Path(), n == 1, 20 * n) for n in range(3))
+    seen = observed(*(passing(50, at) for at in range(21)))
+    chosen = labels.choose({before: seen, after: seen}, [held])
+    assert [chosen[clip][end] for clip in chosen for end in (0, -1)] == pytest.approx([0, 18.9, 1, 19.9])
 
 
 def passing(x, at, label="car", speed=100, side=30, line="gate"):
@@ -244,6 +267,40 @@ def test_right_counts_with_wrong_classes_boxes_or_speeds_are_no_agreement():
     for seen, speed in ((teacher, 50), (other, 55)):
         seen.events.append(seen.events[0] | {"type": "speed", "speed": speed})
     assert "speeds are 10% off" in next(compare(CAMERA, [teacher], [other]).faults(0.02))
+
+
+def crossings(*groups):
+    """Each group is a number of crossings, and their keys."""
+    seen, keys = observed(), [own for count, own in groups for _ in range(count)]
+    seen.seconds, seen.looks, (_, usual) = len(keys) + 1, [], passing(50, 0)
+    seen.events = [
+        usual | {"seconds": at, "track": at} | own for at, own in enumerate(keys, 1) if own is not None
+    ]
+    return seen
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours", "fault"),
+    [
+        ({"direction": "backward"}, None, "differs by 4 from the teacher's 4 'backward' crossings of 'gate'"),
+        ({"class": "bicycle"}, None, "4 crossings that the teacher calls bicycle, the student calls 0"),
+        ({"class": "bus"}, {}, "4 crossings that the teacher calls bus, the student calls 0"),
+        ({}, {"class": "truck"}, "4 crossings that the student calls truck, the teacher calls 0"),
+        (
+            {"type": "movement", "from": "north", "to": "east"},
+            {"type": "movement", "from": "north", "to": None},
+            "differs by 4 from the teacher's 4 turning movements",
+        ),
+    ],
+)
+def test_a_small_count_that_is_all_wrong_does_not_hide_in_a_large_one(theirs, ours, fault):
+    def found(count):
+        teacher, other = ([crossings((200, {}), (count, own))] for own in (theirs, ours))
+        return list(compare(CAMERA, teacher, other).faults(0.02))
+
+    (only,) = found(4)
+    assert fault in only
+    assert not found(2)
 
 
 def test_tracks_fill_missed_frames_and_drop_flickers():
