@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import supervision as sv
 
+import pipeline
 from benchmarks.scores import REFERENCES, scores
 from benchmarks.truth import BANDUNG
 from models.trainer.data.discovery import read_dataset
@@ -89,7 +90,5 @@ def test_eval_gives_the_reference_scores(data):
 
 
 def test_the_shipped_model_beats_yolov8n_on_junction_cameras(data):
-    result, _ = scores(
-        "traffic-nano", data / "traffic-val", *(f"--rename={a}={b}" for a, b in BANDUNG.items())
-    )
+    (result,) = pipeline.evaluate("traffic-nano", data=data / "traffic-val", rename=BANDUNG)
     assert (result["computed_in"], 100 * result["ap50"] > REFERENCES["yolov8n.pt"][2]) == ("int8", True)

@@ -44,10 +44,7 @@ def test_a_familys_loss_pulls_the_boxes_that_a_run_decodes_onto_the_object(name)
     np.testing.assert_allclose(found.boxes[found.scores.argmax()], box[0], atol=1)
 
 
-def test_a_classifier_learns_from_a_folder_for_each_class_and_its_export_agrees(monkeypatch):
-    monkeypatch.setattr(
-        "pipeline.training.api.allowed_cpus", lambda: 1
-    )  # threads only slow so small a network
+def test_a_classifier_learns_from_a_folder_for_each_class_and_its_export_agrees(one_thread):
     random = np.random.default_rng(0)
     for number in range(24):
         left, top = random.integers(0, 12, 2)
@@ -66,8 +63,7 @@ def test_a_classifier_learns_from_a_folder_for_each_class_and_its_export_agrees(
         pipeline.evaluate("best.onnx", data=labelled.yolo_folder("boxes"))
 
 
-def test_a_stretching_darknet_model_is_fine_tuned_in_true_proportions(monkeypatch):
-    monkeypatch.setattr("pipeline.training.api.allowed_cpus", lambda: 1)
+def test_a_stretching_darknet_model_is_fine_tuned_in_true_proportions(one_thread):
     labelled.scattered_blocks("blocks", 8)
     weights = str(makers.unpacked("small-yolov4.weights")[0])
     result = pipeline.train(model=weights, data="blocks", size=96, epochs=1, batch=4)

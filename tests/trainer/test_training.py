@@ -2,6 +2,7 @@ import csv
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -16,9 +17,27 @@ import yaml
 import pipeline
 from benchmarks.learning import rendered_recipe
 from models.trainer.training import Training
+from pipeline.training.api import prepare_training
+from samples.stills import write_stills
 from tests.support import checkpoints
-from tests.support.labelled import scattered_blocks, write, yolo_folder
-from tests.support.rtsp import free_port, wait_for
+from tests.support.labelled import picture, scattered_blocks, write, yolo_folder
+from tests.support.rtsp import free_port
+
+SIGNALLING = """
+import os
+from models.trainer.learner import Learner
+from pipeline.cli import main
+
+learn = Learner.learn
+
+def signalling(learner, batch, step):
+    if step == {step}:
+        os.kill(os.getpid(), {number})
+    return learn(learner, batch, step)
+
+Learner.learn = signalling
+main()
+"""
 
 
 def blocks_recipe(**changes):
@@ -40,15 +59,17 @@ def history(folder):
         ]
 
 
-def test_a_model_learns_rendered_traffic_and_its_export_scores_the_same(cli):
-    write("recipe.yaml", json.dumps(rendered_recipe(Path("rendered").absolute(), "traffic-nano")))
+def test_a_model_learns_rendered_traffic_and_its_export_scores_the_same(call, one_thread):
+    rendered = write_stills(Path("rendered").absolute(), seed=7, count=4, size=(256, 192))
+    shorter = {"crop": 96, "epochs": 12, "validate_every": 12}
+    write("recipe.yaml", json.dumps(rendered_recipe(rendered, "traffic-nano") | shorter))
     Path("traffic-nano").mkdir()  # a folder of earlier results, say, is not the model
-    done = cli("train", "recipe.yaml", "--out", "run", "--json")
+    done = call("train", "recipe.yaml", "--out", "run", "--json")
     assert json.loads(done.stdout)["ap50"] > 0.8
     for name in ("labels.jpg", "predictions.jpg", "curves.png"):
         assert cv2.imread(f"run/{name}").std() > 10
-    assert cli("export", "--model", "run/best.safetensors").returncode == 0
-    done = cli(
+    assert call("export", "--model", "run/best.safetensors").returncode == 0
+    done = call(
         "eval", "--model", "run/best.safetensors", "--model", "best.onnx", "--data", "rendered", "--json"
     )
     checkpoint, export = json.loads(done.stdout)["models"]
@@ -56,27 +77,49 @@ def test_a_model_learns_rendered_traffic_and_its_export_scores_the_same(cli):
     assert export["ap"] == pytest.approx(checkpoint["ap"], abs=1e-3)
 
 
-@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT])
-def test_a_run_that_is_killed_resumes_to_the_very_same_weights(cli, number):
-    recipe = blocks_recipe(augment={"multi_scale": 0.3, "mixup": 0.3})
-    assert cli("train", recipe, "--out", "whole").returncode == 0
-    with subprocess.Popen([sys.executable, "-m", "pipeline", "train", recipe, "--out", "cut"]) as process:
-        wait_for(lambda: Path("cut/history.csv").exists() and len(history("cut")) > 1)
-        process.send_signal(number)
-    assert process.returncode != 0
-    assert "resuming at step" in cli("train", recipe, "--out", "cut").stderr
+def test_a_run_that_is_interrupted_and_then_killed_resumes_to_the_very_same_weights(call):
+    recipe = blocks_recipe(augment={"multi_scale": 0.3, "mixup": 0.3}, validate_every=1, batch=12)
+    assert call("train", recipe, "--out", "whole").returncode == 0
+    # Each in the middle of an epoch. The kill loses the steps since the second epoch's end.
+    for number, step, status in ((signal.SIGINT, 3, 1), (signal.SIGKILL, 7, -signal.SIGKILL)):
+        program = SIGNALLING.format(number=int(number), step=step)
+        done = subprocess.run(
+            [sys.executable, "-c", program, "train", recipe, "--out", "cut"], capture_output=True, text=True
+        )
+        assert done.returncode == status, done.stderr
+    assert "resuming at step 4 of 12" in done.stderr
+    assert "resuming at step 6 of 12" in call("train", recipe, "--out", "cut").stderr
     assert history("cut") == history("whole")
     torch.testing.assert_close(
         *(safetensors.torch.load_file(f"{run}/last.safetensors") for run in ("cut", "whole")), atol=0, rtol=0
     )
-    refused = cli("train", recipe, "--out", "cut", "--epochs", 9)
-    assert (refused.returncode, "holds a run with other epochs" in refused.stderr) == (2, True)
 
 
-def test_two_torchrun_workers_learn_what_one_does(cli):
+def test_a_run_goes_on_only_with_what_it_began_with_wherever_that_now_is(one_thread):
+    def refused(cause, **options):
+        with pytest.raises(pipeline.ConfigError, match=f"holds a run with other {cause}:"):
+            prepare_training(recipe, "run", options)
+
+    recipe = blocks_recipe(epochs=1, batch=34)
+    done = pipeline.train(recipe, out="run")
+    assert pipeline.train(recipe, out="run", data=shutil.copytree("blocks", "moved")) == done
+    refused("epochs", epochs=9)
+    Path("other").mkdir()
+    refused("starting weights", model=checkpoints.save("yolov5", Path("other/seed.pt")))
+    for cause, file, contents in [
+        ("class names", "classes.txt", "green\nblue"),
+        ("training images or labels", "labels/0.txt", ""),
+        ("training images or labels", "images/0.png", picture("new.png", [], (96, 96)).read_bytes()),
+        ("validation images or labels", "labels/39.txt", ""),
+    ]:
+        write(Path(shutil.copytree("blocks", "moved", dirs_exist_ok=True), file), contents)
+        refused(cause, data="moved")
+
+
+def test_two_torchrun_workers_learn_what_one_does(one_thread):
     # With every BatchNorm but the heads' frozen, little depends on how a batch is divided.
     recipe = blocks_recipe(freeze=21, optimizer="sgd", batch=16, epochs=3)
-    cli("train", recipe, "--out", "one")
+    pipeline.train(recipe, out="one")
     launch = ["--nproc-per-node=2", "--master-addr=127.0.0.1", f"--master-port={free_port()}"]
     command = [
         sys.executable,
@@ -100,7 +143,7 @@ def test_two_torchrun_workers_learn_what_one_does(cli):
     assert history("two")[-1]["box_loss"] == pytest.approx(history("one")[-1]["box_loss"], rel=0.03)
 
 
-def test_training_stops_early_when_validation_stops_improving(monkeypatch):
+def test_training_stops_early_when_validation_stops_improving(monkeypatch, one_thread):
     scores = iter([0.1, 0.3, 0.2, 0.25, 0.9])
     monkeypatch.setattr(Training, "_validate", lambda *_: [next(scores), 0.0])
     result = pipeline.train(blocks_recipe(), out="run", epochs=9, patience=2, batch=34, validate_every=1)
@@ -109,7 +152,7 @@ def test_training_stops_early_when_validation_stops_improving(monkeypatch):
 
 
 @pytest.mark.parametrize("precision", ["bf16", "fp16"])
-def test_mixed_precision_gives_nearly_the_loss_of_float32(precision):
+def test_mixed_precision_gives_nearly_the_loss_of_float32(precision, one_thread):
     options = {
         "model": "yolov5n",
         "pretrained": False,
@@ -134,9 +177,9 @@ def test_mixed_precision_gives_nearly_the_loss_of_float32(precision):
         (["typo.yaml"], r"typo\.yaml:3: unknown key 'wieght'; did you mean 'weight'"),
     ],
 )
-def test_a_mistake_is_named_before_anything_is_written(cli, arguments, message):
+def test_a_mistake_is_named_before_anything_is_written(call, arguments, message):
     yolo_folder(), yolo_folder("bad", "5 0.5 0.5 0.1 0.1")
     write("typo.yaml", "data:\n- path: set\n  wieght: 2")
-    done = cli("train", *arguments)
+    done = call("train", *arguments)
     assert (done.returncode, "Traceback" in done.stderr, Path("results").exists()) == (2, False, False)
     assert re.search(f"error: .*{message}", done.stderr)
