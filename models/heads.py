@@ -90,10 +90,11 @@ class HeadDecoder:
         if coding == GRID:
             return _decode_grid(geometry, logits, grid, self._floor, self._every_class)
         room = np.count_nonzero(logits >= self.least_logit) if self._every_class else len(logits)
-        out = np.empty((room, 4), np.float32), np.empty(room, np.float32), *np.empty((2, room), np.int32)
-        limits = self._floor, self.least_logit, self._every_class
-        count = _decode_cells(geometry, logits, grid, coding, model.extras, *limits, *out)
-        *found, rows = (array[:count] for array in out)
+        boxes, scores = np.empty((room, 4), np.float32), np.empty(room, np.float32)
+        classes, rows = np.empty((2, room), np.int32)
+        how = coding, model.extras, self._floor, self.least_logit, self._every_class
+        count = _decode_cells(geometry, logits, grid, *how, boxes, scores, classes, rows)
+        found, rows = (boxes[:count], scores[:count], classes[:count]), rows[:count]
         if self._task == "detect":
             return (*found, rows)
         extras = geometry[rows, -model.extras :]
