@@ -10,6 +10,7 @@ import numpy as np
 from pipeline import clock
 from pipeline.batches.files import File, Status
 from pipeline.batches.recordings import Recording
+from pipeline.errors import ConfigError
 from pipeline.graph import Graph
 from pipeline.store import database
 from pipeline.store.reading import each_current
@@ -78,15 +79,32 @@ def account_for(
             summary.notes.append(note)
 
 
-def stored_files(opened: sqlite3.Connection, camera: str) -> dict[str, str]:
-    """The names of the camera's files that a report would hold, by their fingerprints."""
-    query = """SELECT fingerprint, name FROM current_analyses JOIN files ON analysis = coalesce(origin, id)
+def _stored_files(opened: sqlite3.Connection, camera: str) -> list[tuple[int, str, str]]:
+    """The analysis, fingerprint and name of each of the camera's files that a report would hold."""
+    query = """SELECT id, fingerprint, name FROM current_analyses JOIN files ON analysis = coalesce(origin, id)
         WHERE camera = ? ORDER BY id, since"""
-    return dict(opened.execute(query, [camera]))
+    return opened.execute(query, [camera]).fetchall()
 
 
-def notes_on(recordings: list[Recording], before: dict[str, str], after: dict[str, str]) -> list[str]:
-    """`before` and `after` are the camera's `stored_files`, either side of the batch."""
+def refuse_to_lose(opened: sqlite3.Connection, camera: str, files: list[File]) -> None:
+    """A recording that is tracked anew replaces its old results, with those of any files that it no longer has."""
+    stored, names = _stored_files(opened, camera), {file.name for file in files}
+    present = {file.feed.identity for file in files if file.parts}
+    redone = {analysis for analysis, identity, _ in stored if identity in present}
+    lost = [
+        n
+        for analysis, identity, n in stored
+        if analysis in redone and identity not in present and n not in names
+    ]
+    if lost:
+        raise ConfigError(
+            f"camera '{camera}' no longer has {_some(lost)}, whose counts would leave the report with the rest of that "
+            f"recording tracked anew: put the video back; or, for a study of the present files alone, move "
+            f"{database.FILE} out of the output folder, and nothing will be detected again"
+        )
+
+
+def notes_on(opened: sqlite3.Connection, camera: str, recordings: list[Recording]) -> list[str]:
     files = [file for recording in recordings for file, _ in recording.files]
     notes = [file.joint for file in files if file.joint]
     if (alone := sum(file.start is None for file in files)) > 1:
@@ -94,14 +112,10 @@ def notes_on(recordings: list[Recording], before: dict[str, str], after: dict[st
             f"{alone} files have no clock time, so each is analysed by itself; see the camera's 'start'"
         )
     present = {file.feed.identity for file in files}
-    if kept := [name for identity, name in after.items() if identity not in present]:
+    if kept := [name for _, identity, name in _stored_files(opened, camera) if identity not in present]:
         notes.append(
             f"the report will also hold {_some(kept)}, from an earlier run, which these totals do not. For a "
             f"study of the present files alone, move {database.FILE} away and run the batch again"
-        )
-    if gone := [name for identity, name in before.items() if identity not in after]:
-        notes.append(
-            f"the report no longer holds {_some(gone)}, as the rest of that recording was analysed anew"
         )
     return notes
 

@@ -17,7 +17,7 @@ from msgspec.structs import replace
 
 from pipeline import registry
 from pipeline.batches import replaying
-from pipeline.batches.account import BatchSummary, account_for, notes_on, stored_files
+from pipeline.batches.account import BatchSummary, account_for, notes_on, refuse_to_lose
 from pipeline.batches.files import File, find_files, look_into, settle_copies
 from pipeline.batches.halves import halves_of, with_store
 from pipeline.batches.recordings import join_up
@@ -125,6 +125,8 @@ class Batch:
         self.summary.notes += [f"a batch leaves out '{name}', which needs every picture" for name in left_out]
 
     def _work(self, opened: sqlite3.Connection) -> None:
+        for camera, files in self._files.items():
+            refuse_to_lose(opened, camera, files)
         missing = [
             (file, unit)
             for files in self._files.values()
@@ -206,7 +208,6 @@ class Batch:
         context = self.graph.source(camera).contexts[camera]
         with self.graph.config.locating():
             recordings = join_up(files, context)
-        before = stored_files(opened, camera)
         query = "SELECT recording FROM current_analyses WHERE camera = ? AND whole AND origin IS NULL"
         stored = {recording for (recording,) in opened.execute(query, [camera])}
         for recording in recordings:
@@ -228,7 +229,7 @@ class Batch:
         identities = {replaying.identity(recording, halves) for recording in recordings}
         account_for(self.summary, self.graph, camera, files, identities, engines, opened)
         if not self._stopping.is_set():
-            notes = notes_on(recordings, before, stored_files(opened, camera))
+            notes = notes_on(opened, camera, recordings)
             self.summary.notes += [f"camera '{camera}': {note}" for note in notes]
 
 

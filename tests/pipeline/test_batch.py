@@ -221,17 +221,21 @@ def test_a_recount_moves_a_batchs_recordings_together(long, config):
         )
 
 
-def test_a_batch_says_where_the_report_differs_from_the_folder(long, config):
+def test_no_counts_leave_the_report_when_files_leave_the_folder(long, config):
     cards.cut(long, "card", [*NAMES[:2], "20270105_080000.mp4", "rest.mp4"], 4)
     Path("card/rest.mp4").unlink()
     done(config("card"))
-    for name in (NAMES[0], "20270105_080000.mp4"):
-        Path("card", name).unlink()
-    kept, gone = done(config("card")).summary.notes
-    assert ("will also hold 20270105_080000.mp4," in kept, f"no longer holds {NAMES[0]}," in gone) == (
-        True,
-        True,
-    )
+    whole = cards.events("out")
+    Path("card/20270105_080000.mp4").unlink()
+    (kept,) = done(config("card")).summary.notes
+    assert "will also hold 20270105_080000.mp4," in kept
+    Path("card", NAMES[0]).unlink()
+    with pytest.raises(pipeline.ConfigError, match=f"no longer has {NAMES[0]}, whose counts"):
+        done(config("card"))
+    assert cards.events("out") == whole
+    Path("out/results.db").rename("earlier.db")
+    assert done(config("card")).progress.units == 0
+    assert 0 < len(cards.events("out")) < len(whole)
 
 
 def test_files_without_clock_times_are_studied_apart(long, config):
