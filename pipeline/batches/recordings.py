@@ -9,8 +9,8 @@ from pipeline.batches.files import File
 from pipeline.clock import Start
 from pipeline.context import Context
 
-# Seconds by which a file may seem to start off the last one's end, as names hold whole seconds.
-TOLERANCE = 1.5
+# Seconds by which a file may seem to start off the last one's end, as names hold whole seconds; or whole minutes.
+TOLERANCE, TOLERANCE_OF_MINUTES = 1.5, 59.0
 
 
 @dataclass
@@ -28,7 +28,8 @@ class Recording:
 def join_up(files: list[File], context: Context) -> list[Recording]:
     """`files` are all of the camera's, in the order of their names."""
     recordings: list[Recording] = []
-    starts = starts_of(files, context)
+    starts, pattern = starts_of(files, context), context.camera.start or ""
+    tolerance = TOLERANCE_OF_MINUTES if "%M" in pattern and "%S" not in pattern else TOLERANCE
     for file in sorted(starts, key=lambda f: (starts[f].utc is None, starts[f].utc or 0, -(f.seconds or 0))):
         start, last = starts[file], recordings[-1] if recordings else None
         if last is None or start.utc is None or last.start.utc is None:
@@ -37,17 +38,17 @@ def join_up(files: list[File], context: Context) -> list[Recording]:
             continue
         before, offset = last.files[-1][0], start.utc - last.start.utc
         late, cut_short = offset - last.end, before.status == "damaged"
-        if late < -TOLERANCE and late + (file.seconds or math.inf) < TOLERANCE:
+        if late < -tolerance and late + (file.seconds or math.inf) < TOLERANCE:
             advice = "is it another camera's, or misdated?"
             if start.basis == clock.FROM_METADATA:
                 advice = "its metadata may be wrong, so give the camera's 'start'"
             file.settle("failed", f"its time lies within that of {before.name}: {advice}")
-        elif late > TOLERANCE or file.feed.size != before.feed.size or (cut_short and late > 0):
-            if late > TOLERANCE and before.seconds:
+        elif late > tolerance or file.feed.size != before.feed.size or (cut_short and late > 0):
+            if late > tolerance and before.seconds:
                 file.joint = f"{_duration(late)} are missing between {before.name} and {file.name}"
             recordings.append(Recording(start))
             recordings[-1].add(file, 0)
-        elif late < -TOLERANCE:
+        elif late < -tolerance:
             file.joint = (
                 f"the first {_duration(-late)} of {file.name} are left out, as they overlap {before.name}"
             )

@@ -221,6 +221,15 @@ def test_a_recount_moves_a_batchs_recordings_together(long, config):
         )
 
 
+def test_files_that_are_named_to_the_minute_lose_nothing_between_them(long, config):
+    cards.cut(long, "exact", NAMES[:2], 4)
+    cards.cut(long, "card", ["20270104_0800 a.mp4", "20270104_0800 b.mp4"], 4)
+    exact = done(config("exact")).summary.cameras["road"]
+    Path("out/results.db").unlink()
+    summary = done(config("card", start="%Y%m%d_%H%M")).summary
+    assert (summary.cameras["road"].counts, summary.errors, summary.notes) == (exact.counts, [], [])
+
+
 def test_no_counts_leave_the_report_when_files_leave_the_folder(long, config):
     cards.cut(long, "card", [*NAMES[:2], "20270105_080000.mp4", "rest.mp4"], 4)
     Path("card/rest.mp4").unlink()
