@@ -19,7 +19,10 @@ from models.trainer.recipe import Recipe, Source
 from models.trainer.start import starting_point
 from models.weights import own
 from models.weights.lookup import checkpoint_path
+from pipeline.config.config import load
+from pipeline.graph import Graph
 from samples.stills import write_stills
+from tests.support import road
 from tests.support.labelled import write, yolo_folder
 
 CAR, BIKE = [20, 10, 60, 50], [100, 40, 180, 90]
@@ -98,7 +101,7 @@ def in_indonesian(stills):
     return write(Path(shutil.copytree(stills, "set"), "labels.json"), json.dumps(table))
 
 
-def test_new_classes_start_from_those_that_they_are_like_and_the_export_says_so(stills, call, one_thread):
+def test_new_classes_start_from_those_that_they_are_like_and_merge_as_those_do(stills, call, one_thread):
     data = {"path": shutil.make_archive("export", "zip", in_indonesian(stills).parent), "use": "train"}
     classes = ["Mobil", "person", "Truk kecil"]
     options = {"epochs": 1, "batch": 8, "crop": 64, "learning_rate": 1e-9}
@@ -107,6 +110,10 @@ def test_new_classes_start_from_those_that_they_are_like_and_the_export_says_so(
     torch.testing.assert_close(tuned.weight, shipped.weight[[2, 0, 5]])
     told = json.loads(call("models", pipeline.export(weights), "--json").stdout)
     assert (told["classes"], told["like"]) == (classes, {"Mobil": "car", "Truk kecil": "truck"})
+    graph = Graph(load(road.config("road.mp4", "best.onnx")))
+    facts = graph.nodes[-1].contexts["road"].facts
+    mobil, person, truk = facts.groups(tuple(classes))
+    assert mobil == truk != person  # so that one van is not counted as both
     again = starting_point(Recipe(data="none", model=weights), ["Truk kecil", "van"], [])
     assert again.like == ("truck", "")
 
