@@ -75,14 +75,11 @@ def _offer_to_kernels(name: Callable[..., object], function: Callable[..., objec
         flags = compiler.Flags()
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
         flags.nrt, flags.error_model = True, "numpy"
+        # Once it is inlined, its arrays' reference counts cancel out.
+        flags.forceinline = len([*dis.get_instructions(function)]) < SHORT
         library = _Part(target.target_context.codegen(), function.__qualname__)
         contexts = target.typing_context, target.target_context
-        compiled = compiler.compile_extra(*contexts, function, kinds, None, flags, {}, library)
-        if (
-            len(list(dis.get_instructions(function))) < SHORT
-        ):  # so that its arrays' reference counts cancel out
-            library.get_function(compiled.fndesc.llvm_func_name).add_function_attribute("alwaysinline")
-        return compiled
+        return compiler.compile_extra(*contexts, function, kinds, None, flags, {}, library)
 
     @functools.wraps(function)
     def result_type(*kinds: Any) -> Any:

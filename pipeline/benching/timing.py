@@ -43,14 +43,12 @@ def timed(run: Run) -> Timing:
     # The engines have been built, and nothing else has begun, so the threads that are not Python's are theirs.
     engines = {thread.id for thread in process.threads()} - {t.native_id for t in threading.enumerate()}
     workers: dict[int | None, str] = {}
-    threads: dict[int, float] = {}
     for frames, packet in enumerate(run):
         events[packet.camera] += packet.events
         seconds[packet.camera] = packet.seconds
         if frames % EVERY == 0:
             present = {t.native_id: stages[t.name] for t in threading.enumerate() if t.name in stages}
-            # A thread that has ended, as a short camera's does, keeps what it had used.
-            threads = threads | {t.id: t.user_time + t.system_time for t in process.threads()}
+            threads = {thread.id: thread.user_time + thread.system_time for thread in process.threads()}
             cpu = time.process_time() - time.thread_time()  # less this thread's, which a real run lacks
             workers |= present
             if set(present.values()) == set(stages.values()):  # else the run is winding up
