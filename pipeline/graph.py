@@ -1,21 +1,20 @@
 """From a config to a checked graph. Each camera has its own way through it, which skips others' stages."""
 
 import inspect
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
 from models.errors import ModelError, suggest
-from pipeline import registry
+from pipeline import negotiation, registry
 from pipeline.config.config import WIRING_KEYS, Config, StageEntry
 from pipeline.config.validation import validate
-from pipeline.context import ANY_EVENT, Asks, Context, Facts
+from pipeline.context import ANY_EVENT, Context
 from pipeline.cpus import allowed_cpus
 from pipeline.errors import ConfigError, PipelineError
 from pipeline.measure import Measure
-from pipeline.regions import Crop
 from pipeline.stage import DECLARATIONS, Service, SharedStage, Sink, Source, Stage
 
 GIVERS = {
@@ -84,10 +83,7 @@ class Graph:
             self._check_blur(camera)
             self._reserve_files(camera)
         if negotiate:
-            self._pass_asks_up()
-            for camera in config.cameras:
-                self._note_needs(camera)
-            self._pass_facts_down()
+            negotiation.negotiate(self)
         for camera in config.cameras:
             self._check_lines(camera)
 
@@ -205,7 +201,7 @@ class Graph:
                     )
                 if node.entry.type == "classify" and node in covered:
                     raise ConfigError(f"'{node.name}' would see smudged pictures: put '{blur.name}' below it")
-                if not _shows(node.instance(camera)):
+                if not negotiation.shows(node.instance(camera)):
                     continue
                 if node not in covered:
                     problem = f"'{node.name}' would show camera '{camera}' with nothing hidden"
@@ -222,66 +218,6 @@ class Graph:
         for node in self.of(camera):
             if node.users_own:
                 node.contexts[camera] = replace(node.contexts[camera], reserved=reserved)
-
-    def _pass_asks_up(self) -> None:
-        asked: dict[tuple[Node, str], Asks] = {}
-        for node in reversed(self.nodes):
-            with self.blaming(node.entry):
-                below = {c: [asked[child, c] for child in self.children(node, c)] for c in node.contexts}
-                for camera, context in node.contexts.items():
-                    asks = below[camera]
-                    if issubclass(node.stage, SharedStage):
-                        asks = [ask for per_camera in below.values() for ask in per_camera]
-                    node.contexts[camera] = replace(context, asks=_all_asks(asks))
-                    asked[node, camera] = own = node.instance(camera).ask()
-                    # What `blur` asks for needs the weak boxes, and no stage on the way may drop it.
-                    if hide := tuple(sorted({*own.hide, *node.contexts[camera].asks.hide})):
-                        asked[node, camera] = replace(own, hide=hide, tracking=True)
-        for camera in self.config.cameras:  # this is for the source alone, whatever lies between
-            contexts, coded = (
-                self.source(camera).contexts,
-                any(asked[n, camera].coded for n in self.of(camera)),
-            )
-            contexts[camera] = replace(contexts[camera], asks=replace(contexts[camera].asks, coded=coded))
-
-    def _note_needs(self, camera: str) -> None:
-        """Tell all of a camera's stages which of its frames, and what part of them, are needed."""
-        stages = {node: node.instance(camera) for node in self.of(camera)}
-        wants = [stage.context.asks for stage in stages.values() if "input" in stage.gives]
-        crop = next((Crop(want.region, want.input) for want in wants if want.region and want.input), None)
-        everywhere = [node for node, stage in stages.items() if stage.watches_everywhere()]
-        if len({want.region for want in wants}) > 1:
-            problem = f"the detectors of camera '{camera}' must all have the same 'region'"
-            raise ConfigError(self.config.locate(problem, ("cameras", camera)))
-        if everywhere and crop and crop.wanted != "auto":
-            problem = (
-                f"'{everywhere[0].name}' needs the whole picture: make the detector's 'region' all or auto"
-            )
-            raise ConfigError(self.config.locate(problem, everywhere[0].entry.at))
-        # A user's stage may read pictures without saying so.
-        shown = any(_shows(stage) or node.users_own for node, stage in stages.items())
-        for node, stage in stages.items():
-            node.contexts[camera] = replace(
-                stage.context,
-                everywhere=bool(everywhere),
-                crop=crop,
-                paced=any(want.rate == "auto" for want in wants),
-                shown=shown or len(wants) != 1,
-            )
-
-    def _pass_facts_down(self) -> None:
-        told: dict[tuple[Node, str], Facts] = {}
-        for node in self.nodes:
-            with self.blaming(node.entry):
-                emitted = {c: node.emitted(c) for c in node.contexts if issubclass(node.stage, Sink)}
-                expected = tuple(sorted({kind for kinds in emitted.values() for kind in kinds}))
-                for camera, context in node.contexts.items():
-                    facts = _all_facts([told[parent, camera] for parent in node.parents[camera]])
-                    node.contexts[camera] = replace(
-                        context, facts=facts, emitted=emitted.get(camera, {}), expected=expected
-                    )
-                for camera in node.contexts:
-                    told[node, camera] = node.instance(camera).tell()
 
     def _check_lines(self, camera: str) -> None:
         measures = {node: node.instance(camera).measured_lines() for node in self.of(camera)}
@@ -325,29 +261,3 @@ def _check_options(node: Node) -> None:
 def _might_share_a_file(node: Node, other: Node) -> bool:
     suffixes = [n.stage.suffix for n in (node, other) if n.users_own and issubclass(n.stage, Sink)]
     return node.stage is other.stage or (len(suffixes) == 2 and suffixes[0] == suffixes[1])
-
-
-def _shows(stage: Stage) -> bool:
-    return isinstance(stage, Sink) and stage.shows_pictures()
-
-
-def _all_asks(asks: Sequence[Asks]) -> Asks:
-    yuv = all(ask.input.yuv for ask in asks if ask.input)  # every engine takes colour
-    inputs = {(replace(ask.input, yuv=yuv), ask.rate, ask.region) for ask in asks if ask.input}
-    if len(inputs) > 1:
-        raise ConfigError("the detectors below want different inputs: give each a 'preprocess' of its own")
-    wanted, rate, region = inputs.pop() if inputs else (None, None, None)
-    hide = tuple(sorted({name for ask in asks for name in ask.hide}))
-    return Asks(wanted, rate, tracking=any(ask.tracking for ask in asks), hide=hide, region=region)
-
-
-def _all_facts(facts: Sequence[Facts]) -> Facts:
-    if len(facts) < 2:
-        return facts[0] if facts else Facts()
-    confidence: dict[str, float] = {}
-    for branch in facts:
-        confidence |= {
-            name: min(least, confidence.get(name, least)) for name, least in branch.confidence.items()
-        }
-    merge = (group for branch in facts if branch.confidence for group in branch.merge)
-    return Facts(confidence, tuple(dict.fromkeys(merge))) if confidence else Facts()

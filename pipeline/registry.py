@@ -122,7 +122,7 @@ def _module(path: Path, _modified: int) -> ModuleType:
 
 def _refuse_clashes(path: Path) -> None:
     """A file that imports a `models.py` from beside it would get our package."""
-    imported = set()
+    imported: set[str] = set()
     for node in ast.walk(ast.parse(path.read_bytes(), path.name)):
         if isinstance(node, ast.Import):
             imported.update(alias.name.partition(".")[0] for alias in node.names)

@@ -67,7 +67,7 @@ import pipeline
 
 class Slow(pipeline.Stage):
     def process(self, packet):
-        until = time.thread_time() + 0.004
+        until = time.thread_time() + 0.004 * (not packet.detected)
         while time.thread_time() < until:
             pass
         return packet
