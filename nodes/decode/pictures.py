@@ -29,10 +29,6 @@ class Decoded(NamedTuple):
     corrupt: bool
 
 
-def picture_of(frame: av.VideoFrame, pixel_aspect: Fraction | None) -> Picture:
-    return shown(planes_of(frame), tags_of(frame), pixel_aspect)
-
-
 def shown(planes: list[np.ndarray], tags: Tags, pixel_aspect: Fraction | None) -> Picture:
     height, width = planes[0].shape
     size = round(width * (pixel_aspect or 1)), height

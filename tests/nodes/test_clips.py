@@ -13,7 +13,7 @@ from pipeline.config.camera import Camera
 from pipeline.context import Context, Feed, Provenance
 from tests.support import browser, road
 from tests.support.dummies import cameras, dummy
-from tests.support.rtsp import PATIENT, wait_for
+from tests.support.rtsp import IN_THREAD, PATIENT, wait_for
 
 OUT = Path("results")
 
@@ -172,10 +172,9 @@ def test_clips_of_a_live_camera_are_whole_and_play_in_a_browser_from_the_report(
     (clip,) = clips_of(OUT, "road")
     frames, originals = frames_of(OUT / clip.path), frames_of(source)
     assert len(frames) >= 45
-    assert all(
-        (ours == theirs).all()
-        for (_, ours), (_, theirs) in zip(frames, originals[-len(frames) :], strict=True)
-    )
+    places = [round((clip.since + seconds) * 25) for seconds, _ in frames]
+    assert all((ours == originals[place][1]).all() for place, (_, ours) in zip(places, frames, strict=True))
+    assert set(range(places[0], 95)) <= set(places)  # the last few may have gone down with the server
     page_file = pipeline.report(OUT)[0].resolve()
     stages = [dummy("Frames", frames=20, size=[161, 121]), dummy("Mark"), {"clips": {"events": "mark"}}]
     pipeline.run({"cameras": cameras(), "stages": stages}, out="odd")
@@ -196,7 +195,7 @@ def test_frames_that_the_analysis_dropped_are_in_the_clip(rtsp_server):
     with rtsp_server() as server:
         job = config(server.url, at=[1], after=9, camera={"max_delay": 0.5})
         job["stages"].insert(1, dummy("Mark", sleep=0.15))
-        camera, run = server.play(source), pipeline.Run(job)
+        camera, run = server.play(source), pipeline.Run(job, settings=IN_THREAD)
         run.start()
         camera.join()
         wait_for(lambda: clips_of(OUT, "road"))

@@ -13,20 +13,20 @@ from nodes.decode.timeline import Timeline
 from pipeline.config.camera import Camera
 from pipeline.stage import Tally
 from tests.support import road
-from tests.support.rtsp import free_port, wait_for
+from tests.support.rtsp import IN_THREAD, free_port, wait_for
 from tests.support.web import Quiet, serving
 
 
-def decoding(source, duration=None, timeout=None, **camera):
+def decoding(source, duration=None, timeout=None, settings=None, **camera):
     config = {
         "cameras": {"road": {"source": str(source), **camera}},
         "stages": [{"decode": {"timeout": timeout}}],
     }
-    return pipeline.Run(config, duration=duration)
+    return pipeline.Run(config, duration=duration, settings=settings)
 
 
 def difference(packet, rgb):
-    return np.abs(packet.picture.rgb().astype(int) - rgb).mean()
+    return cv2.absdiff(packet.picture.rgb(), rgb).mean()
 
 
 @pytest.mark.parametrize(
@@ -186,7 +186,10 @@ def test_mjpeg_over_http_is_timed_by_its_arrival(tmp_path):
                 time.sleep(0.1)
 
     with serving(tmp_path, Mjpeg) as url:
-        seconds = [packet.seconds for packet in itertools.islice(decoding(f"{url}/video", duration=60), 18)]
+        seconds = [
+            packet.seconds
+            for packet in itertools.islice(decoding(f"{url}/video", duration=60, settings=IN_THREAD), 18)
+        ]
     assert np.median(np.diff(seconds[-10:])) == pytest.approx(0.1, abs=0.03)  # FFmpeg would guess 0.04
 
 
@@ -199,7 +202,7 @@ def test_a_url_without_its_scheme_does_not_show_its_password(start):
 
 def test_a_server_that_accepts_and_says_nothing_times_out():
     with socket.create_server(("127.0.0.1", 0)) as silent:
-        run = decoding(f"rtsp://127.0.0.1:{silent.getsockname()[1]}/road", timeout=0.3)
+        run = decoding(f"rtsp://127.0.0.1:{silent.getsockname()[1]}/road", timeout=0.3, settings=IN_THREAD)
         run.start()
         wait_for(lambda: run.health.cameras["road"].cause)
         run.stop()
@@ -211,7 +214,7 @@ def test_a_camera_that_is_down_fails_the_run_but_not_the_other_cameras(clip, mod
     config = road.config(clip, model)
     config["cameras"]["down"] = {"source": f"rtsp://viewer:hunter2@127.0.0.1:{free_port()}/road"}
     config["cameras"]["unplugged"] = {"source": "/dev/video99"}
-    run = pipeline.Run(config)
+    run = pipeline.Run(config, settings=IN_THREAD)
     run.start()
     wait_for(lambda: run.health.cameras["road"].state == "ended")
     wait_for(lambda: run.health.cameras["down"].cause and run.health.cameras["unplugged"].cause)

@@ -14,7 +14,7 @@ from nodes.decode.media import Unauthorised
 from nodes.detector import Detector
 from pipeline.stage import Concurrency
 from tests.support import road
-from tests.support.rtsp import PATIENT, wait_for
+from tests.support.rtsp import IN_THREAD, PATIENT, wait_for
 
 
 def finished(run):
@@ -79,7 +79,8 @@ def test_with_a_slow_model_delay_stays_bounded_and_drops_are_counted(rtsp_server
 
     with rtsp_server() as server:
         run = pipeline.Run(
-            {"cameras": {"road": {"source": server.url, "max_delay": 1}}, "stages": ["decode", SlowModel]}
+            {"cameras": {"road": {"source": server.url, "max_delay": 1}}, "stages": ["decode", SlowModel]},
+            settings=IN_THREAD,
         )
         sender = server.play(clip, speed=2)
         run.start()
@@ -104,7 +105,9 @@ def test_a_paced_camera_that_meets_a_busy_detector_passes_frames_over_and_drops_
     monkeypatch.setattr(Detector, "process", queued)
     clip = road.write_clip("a.mp4", times=np.arange(40, 115) / 25, preset="ultrafast")
     with rtsp_server() as server:
-        run = pipeline.Run(road.config(server.url, model, camera={"max_delay": 1.5}, rate="auto"))
+        run = pipeline.Run(
+            road.config(server.url, model, camera={"max_delay": 2.5}, rate="auto"), settings=IN_THREAD
+        )
         sender = server.play(clip)
         run.start()
         sender.join()

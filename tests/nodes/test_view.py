@@ -152,9 +152,9 @@ def test_a_live_camera_is_watched_unless_that_is_turned_off(rtsp_server, watchin
     m.watched(film((4,), (10, BUMP)), Path("out") / FILE)
     with rtsp_server() as server:
         camera = {"source": server.url, "lines": {}}
-        stages = [{"decode": {"watch_view": watching}}, "jsonl"]
+        stages = [{"decode": {"watch_view": watching} | ({} if watching else {"place": "thread"})}, "jsonl"]
         run = pipeline.Run({"cameras": {"road": camera}, "stages": stages}, out="out")
-        server.play(encoded("a.mp4", film((50, BUMP)), rate=25))
+        server.play(encoded("a.mp4", film((25, BUMP)), rate=25), lingering=60)
         run.start()
         wait_for(lambda: run.summary.cameras["road"].frames > 3)
         run.stop()

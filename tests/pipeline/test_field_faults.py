@@ -26,7 +26,7 @@ import pipeline
 from tests.support import road, web
 from tests.support.broker import Broker, Subscriber
 from tests.support.dummies import cameras, dummy
-from tests.support.rtsp import PATIENT, free_port, wait_for
+from tests.support.rtsp import IN_THREAD, PATIENT, free_port, wait_for
 
 ROOT = Path(__file__).parents[2]
 
@@ -77,7 +77,9 @@ def test_video_that_stops_while_audio_goes_on_is_timed_out_and_audio_may_come_fi
 
 def test_a_camera_down_at_the_start_is_waited_for_and_may_come_back_in_another_codec(rtsp_server, clip):
     server, other = rtsp_server(), road.write_clip("other.mp4", seconds=2, codec="mpeg4", scale=2)
-    run = pipeline.Run({"cameras": {"road": {"source": server.url}}, "stages": ["decode", "store"]})
+    run = pipeline.Run(
+        {"cameras": {"road": {"source": server.url}}, "stages": ["decode", "store"]}, settings=IN_THREAD
+    )
     camera = run.summary.cameras["road"]
     run.start()
     try:
@@ -85,7 +87,7 @@ def test_a_camera_down_at_the_start_is_waited_for_and_may_come_back_in_another_c
         for video in (clip, other):
             with server:
                 before = camera.frames
-                server.play(video)
+                server.play(video, speed=2, lingering=60)
                 wait_for(lambda before=before: camera.frames > before + 20)
             wait_for(lambda: run.health.cameras["road"].state == "down")
     finally:

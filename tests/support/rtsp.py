@@ -16,6 +16,7 @@ from pathlib import Path
 import av
 
 BLOCK = 200
+IN_THREAD = {"decode.place": "thread"}  # where the decoder's process is not the point
 PATIENT = {"max_delay": 60}  # for a camera that must lose nothing, however busy the machine
 
 
