@@ -20,6 +20,7 @@ from pipeline.stage import Sink, Stage
 FILE_SINKS = ("store", "jsonl", "mot", "video", "clips")  # any other might tell someone of an event
 LONGEST_RECORDING = 1800  # seconds; it is held in memory until its end
 MOST_MB = 2000
+UNCOPIED_FRAMES = 5  # after which the video is taken to be of a kind that has to be encoded
 
 log = logging.getLogger("pipeline")
 
@@ -76,13 +77,16 @@ def recorded(config: Config, seconds: float) -> tuple[Config, list[str]]:
 
 
 class Begin(Stage):
-    """Gives the one event whose clip is the recording."""
+    """Gives the one event whose clip is the recording. A stream's first frame may come without its compressed video,
+    and a clip that began there would end where that does come."""
 
     _begun = False
 
     def process(self, packet: Packet) -> Packet:
-        begun, self._begun = self._begun, True
-        return packet if begun else packet.with_events({"type": "bench"})
+        if self._begun or not (packet.coded or packet.frame >= UNCOPIED_FRAMES):
+            return packet
+        self._begun = True
+        return packet.with_events({"type": "bench"})
 
 
 def _recorder(graph: Graph, camera: str, seconds: float) -> Run:

@@ -11,6 +11,7 @@ import pipeline
 from pipeline.benching import footage, terminal
 from pipeline.benching.changes import Changes, compared
 from pipeline.config.config import load
+from pipeline.packet import Coded
 from tests.support import road, rtsp
 
 
@@ -107,6 +108,13 @@ def test_bench_costs_each_stage_and_leaves_no_trace(clip, model, tmp_path, monke
     assert "5 crossings are too few" in shown and "not timed: Alarm, webhook" in shown
     assert "hunter2" not in shown + result.to_json().decode()
     assert json.loads(result.to_json())["advice"] is None
+
+
+@pytest.mark.parametrize(("copied_from", "begins"), [(0, 0), (1, 1), (99, 5)])
+def test_a_recording_begins_once_the_cameras_own_video_comes_if_it_will(copied_from, begins):
+    begin, first = footage.Begin(), pipeline.Packet(camera="", frame=0, seconds=0, size=(1, 1))
+    packets = [first.replace(frame=n, coded=(Coded(b"", 0, 0),) * (n >= copied_from)) for n in range(9)]
+    assert [packet.frame for packet in map(begin.process, packets) if packet.events] == [begins]
 
 
 def test_a_live_camera_is_recorded_as_it_was_sent(rtsp_server, model, tmp_path):
