@@ -6,6 +6,7 @@ import math
 import sys
 import threading
 import time
+import zlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -83,7 +84,8 @@ class Training:
             "model": Path(recipe.model).name,
             "starting weights": is_fine_tuning(recipe) and cache.digest(checkpoint_path(recipe.model)),
             "class names": list(names),
-            "training images or labels": contents(self.train),
+            "labels": zlib.crc32(b"".join(i.example.boxes.tobytes() + i.kinds.tobytes() for i in self.train)),
+            "training images": contents(self.train),
             "validation images or labels": contents(self.val),
         }
 

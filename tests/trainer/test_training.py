@@ -16,6 +16,7 @@ import yaml
 
 import pipeline
 from benchmarks.learning import rendered_recipe
+from models.trainer.record import Progress, Record
 from models.trainer.training import Training
 from pipeline.training.api import prepare_training
 from samples.stills import write_stills
@@ -95,6 +96,13 @@ def test_a_run_that_is_interrupted_and_then_killed_resumes_to_the_very_same_weig
     )
 
 
+def test_a_run_that_was_saved_with_only_format_1s_first_settings_goes_on():
+    Path("run").mkdir()
+    settings = {"model": "traffic-nano", "size": 64, "labels": 4175127332}
+    Record(Path("run")).save(Progress(settings, step=2), {})
+    assert prepare_training(None, "run", {"data": scattered_blocks("set", 8), "size": 64}).progress.step == 2
+
+
 def test_a_run_goes_on_only_with_what_it_began_with_wherever_that_now_is(one_thread):
     def refused(cause, **options):
         with pytest.raises(pipeline.ConfigError, match=f"holds a run with other {cause}:"):
@@ -108,8 +116,8 @@ def test_a_run_goes_on_only_with_what_it_began_with_wherever_that_now_is(one_thr
     refused("starting weights", model=checkpoints.save("yolov5", Path("other/seed.pt")))
     for cause, file, contents in [
         ("class names", "classes.txt", "green\nblue"),
-        ("training images or labels", "labels/0.txt", ""),
-        ("training images or labels", "images/0.png", picture("new.png", [], (96, 96)).read_bytes()),
+        ("labels, training images", "labels/0.txt", ""),
+        ("training images", "images/0.png", picture("new.png", [], (96, 96)).read_bytes()),
         ("validation images or labels", "labels/39.txt", ""),
     ]:
         write(Path(shutil.copytree("blocks", "moved", dirs_exist_ok=True), file), contents)
