@@ -22,10 +22,8 @@ os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # idle threads that spin wo
 
 # Test files run side by side. The longest start first, and those that keep pace with a camera get the CPU first.
 LONGEST = ("test_training", "test_real_footage", "test_real_labels", "test_adapt")
-REAL_TIME = {
-    f"test_{name}"
-    for name in ("rtsp", "engine", "supervision", "field_faults", "store", "messages", "remote", "dashboard")
-}
+LIVE = "rtsp engine supervision field_faults store messages remote dashboard clips gstreamer decode"
+REAL_TIME = {f"test_{name}" for name in LIVE.split()}
 
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=150
