@@ -256,6 +256,20 @@ def test_files_without_clock_times_are_studied_apart(long, config):
     assert [row["camera"] for row in stored.table("coverage", "out")] == ["road (a.mp4)", "road (b.mp4)"]
 
 
+class Notes(pipeline.Sink):
+    def start(self):
+        self.context.output(".txt").write_text("kept")
+
+    def process(self, packet):
+        return packet
+
+
+def test_a_users_sink_gets_a_file_for_each_recording(long, config):
+    job = config(cards.cut(long, "card", ["a.mp4", "b.mp4"], 10))
+    done(job | {"stages": [*job["stages"], Notes]})
+    assert sorted(path.name.split(".")[1] for path in Path("out").glob("*.txt")) == ["a", "b"]
+
+
 def test_a_list_of_urls_is_read_without_showing_its_password(long, config, whole):
     with web.serving(cards.cut(long, "card", NAMES, 4)) as url:
         url = url.replace("://", "://me:hunter2@")
