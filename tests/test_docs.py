@@ -132,7 +132,7 @@ def test_every_command_and_option_that_a_page_names_exists(page):
         APP.commands[words[1]].make_context(words[1], words[2:])
     for words in whole + [text.split() for text in re.findall(r"`([^`]+)`", prose(page))]:
         flags = {word.strip("[],") for word in words if word.lstrip("[").startswith("--")}
-        if words[:1] == ["pipeline"] and words[1:] and words[1] != "--help":
+        if words[:1] == ["pipeline"] and words[1:] and words[1] not in ("--help", "--version"):
             assert flags <= {
                 name
                 for option in APP.commands[words[1]].params
