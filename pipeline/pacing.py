@@ -29,6 +29,7 @@ CHANGE = 10  # levels, of 255
 # A live camera that falls behind is looked at less often, before any frame is dropped.
 COMFORTABLE = 0.2  # of max_delay
 STRAINED = 0.5  # the longest interval then
+OVERDUE = 0.35  # seconds after a look, from which moving vehicles may be lost
 TIGHTEN, RELAX = 1.0, 0.2  # how fast the logarithm of the interval rises and falls, a second
 
 
@@ -58,6 +59,11 @@ class Pacer:
         if packet.picture and not reading.spare and self._looks(packet.picture, packet.seconds):
             return packet
         return packet.replace(passed_over=True, picture=packet.picture if self._context.shown else None)
+
+    def starves(self, packet: Packet) -> bool:
+        """Whether that frame, just chosen, was passed over only for want of time, and at some risk to the counts."""
+        moving = self._looked <= self._moved + LINGER
+        return packet.passed_over and self._strain > 1 and moving and packet.seconds > self._looked + OVERDUE
 
     def _restart(self) -> None:
         self._looked = self._offered = self._moved = -math.inf

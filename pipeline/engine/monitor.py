@@ -29,9 +29,9 @@ class Drops:
         self._camera, self._share = camera, 0.0
         self._readings = collections.deque[tuple[int, int]](maxlen=MOST_JUDGED)
 
-    def share(self, summary: CameraSummary) -> float:
+    def share(self, summary: CameraSummary, starved: int) -> float:
         """Takes a reading. Returns the recent share of dropped frames if that is too many, or else 0."""
-        self._readings.append((summary.frames, summary.dropped))
+        self._readings.append((summary.frames - starved, summary.dropped + starved))
         frames, dropped = (
             now - then for now, then in zip(self._readings[-1], self._readings[0], strict=True)
         )
@@ -58,12 +58,13 @@ class Monitor:
         self._results: dict[str, float] = {}  # when each camera's latest came
         self._views: dict[str, str] = {}
         self._outages: dict[str, str] = {}
+        self._starved: dict[str, int] = {}
         self._drops: dict[str, Drops] = {}
         self._loads: dict[str, collections.deque[tuple[float, Load]]] = {}  # by worker
         self._frames: collections.deque[tuple[float, dict[str, int]]] = collections.deque(maxlen=WINDOW)
 
     def begin(self, camera: str) -> None:
-        for known in (self.failures, self._results, self._views, self._outages, self._drops):
+        for known in (self.failures, self._results, self._views, self._outages, self._starved, self._drops):
             known.pop(camera, None)
         self.problems = {key: text for key, text in self.problems.items() if key[1] != camera}
 
@@ -83,6 +84,7 @@ class Monitor:
             history.append((time.monotonic(), load))
             if load.outage:
                 self._outages[load.outage[0]] = load.outage[1]
+                self._starved[load.outage[0]] = load.starved
 
     def take(self, graph: Graph, running: Mapping[str, object]) -> None:
         now = time.monotonic()
@@ -121,7 +123,7 @@ class Monitor:
             delay=self._ledger.delay.get(name) if state == "up" else None,
             frames=summary.frames,
             dropped=summary.dropped,
-            dropping=drops.share(summary) if state == "up" else 0.0,
+            dropping=drops.share(summary, self._starved.get(name, 0)) if state == "up" else 0.0,
             silent=round(quiet, 1) if cause and name in self._results else None,
             reconnects=summary.reconnects,
         )

@@ -45,7 +45,7 @@ class SourceWorker(Worker):
         self._arrived = 0.0  # when the latest frame that was sent did
         self._owed: list[Event] = []  # of dropped frames
         self._coded: list[Coded] = []
-        self._epoch = self._revision = self._failures = 0
+        self._epoch = self._revision = self._failures = self._starved = 0
         self._going = self._stopping = False
         self._broken: tuple[float, str] | None = None
         self._resumption: Resumption | None = None
@@ -68,7 +68,9 @@ class SourceWorker(Worker):
         self._source.close()
 
     def check(self, step: float | None) -> Load:
-        return replace(super().check(step), outage=(self.camera, self._source.tally.outage))
+        return replace(
+            super().check(step), outage=(self.camera, self._source.tally.outage), starved=self._starved
+        )
 
     def _new_source(self) -> Source:
         source = self.make()
@@ -151,6 +153,7 @@ class SourceWorker(Worker):
             if self._pacer:
                 packet = self._pacer.choose(Reading(packet, arrived, spare), self._credits.upcoming)
                 self._looked = self._looked if packet.passed_over else packet.seconds
+                self._starved += self._pacer.starves(packet)
             self._send(packet, arrived)
             return
         self._source.tally.dropped += 1

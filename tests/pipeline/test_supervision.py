@@ -272,6 +272,19 @@ def test_a_camera_that_keeps_dropping_frames_is_a_problem_until_it_keeps_up(monk
     assert "camera 'cam0' drops" in caplog.text and "camera 'cam0' keeps up again" in caplog.text
 
 
+def test_so_is_a_paced_camera_that_has_too_little_time_to_look(model, monkeypatch):
+    monkeypatch.setattr("pipeline.engine.monitor.FEWEST_JUDGED", 2)
+    monkeypatch.setattr(
+        "pipeline.pacing.COMFORTABLE", 0
+    )  # so that it is always behind, and yet drops nothing
+    source = dummy("Frames", frames=10**9, fps=100, max_delay=60, size=[320, 192])
+    stages = [source, "preprocess", {"detector": {"model": str(model), "rate": "auto"}}, "nms", "tracker"]
+    with Watched({"cameras": cameras(), "stages": stages}) as watched:
+        wait_for(lambda: watched.run.health.cameras["cam0"].dropping)
+        health = watched.run.health
+    assert (health.ok, health.cameras["cam0"].dropped) == (False, 0)
+
+
 def test_under_a_service_a_failed_camera_stays_in_the_heartbeat_and_is_tried_again(monkeypatch, caplog):
     monkeypatch.setattr("pipeline.engine.supervisor.RETRY_SECONDS", (0.1, 1.5))
     tries, beats = [], []
