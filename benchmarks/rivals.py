@@ -24,17 +24,21 @@ class Rivals(ExitStack):
         work.mkdir(parents=True, exist_ok=True)
         self._work = work = work.absolute()
         self.weights = str(shutil.copyfile(data() / "weights/yolov8n.pt", work / "yolov8n.pt"))
-        self._process = self.enter_context(
-            subprocess.Popen(
-                [Path(python).absolute(), PEERS / "track.py", "serve"],
-                cwd=work,
-                env=os.environ | QUIET,
-                text=True,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=self.enter_context((work / "peers.log").open("w")),
+        reading, writing = os.pipe()  # for answers: Ultralytics prints as soon as it is imported
+        self._answers, log = self.enter_context(open(reading)), (work / "peers.log").open("w")
+        with log, open(writing, "w"):
+            self._process = self.enter_context(
+                subprocess.Popen(
+                    [Path(python).absolute(), PEERS / "track.py", "serve", str(writing)],
+                    cwd=work,
+                    env=os.environ | QUIET,
+                    text=True,
+                    stdin=subprocess.PIPE,
+                    stdout=log,
+                    stderr=log,
+                    pass_fds=[writing],
+                )
             )
-        )
         self.callback(self._process.kill)
         self.pid, self.int8 = self._process.pid, self.exported("yolov8n", video(CALIBRATION))
 
@@ -48,7 +52,7 @@ class Rivals(ExitStack):
 
     def ask(self, job: str, **arguments: object):
         print(json.dumps({"job": job} | arguments, default=str), file=self._process.stdin, flush=True)
-        answer = self._process.stdout.readline()
+        answer = self._answers.readline()
         return json.loads(
             answer or sys.exit(f"{job} failed:\n{(self._work / 'peers.log').read_text()[-3000:]}")
         )

@@ -1,7 +1,7 @@
 """Runs in the peers' environment: Ultralytics detects, it or the `trackers` package tracks, and supervision counts.
 
     track.py export WEIGHTS CLIP    leaves an OpenVINO INT8 folder, calibrated on the clip, beside WEIGHTS
-    track.py serve                  answers each line of JSON, {"job": a function below, ...its arguments}, with another
+    track.py serve DESCRIPTOR       answers each line of JSON, {"job": a function below, ...its arguments}, with another
 
 A `peer` is "defaults" (Ultralytics as it comes), "ultralytics" (with its ByteTrack) or "trackers".
 """
@@ -148,9 +148,8 @@ def watch(model, peer, stride, urls, points, rate, seconds):
         return list(pool.map(camera, urls, looks))
 
 
-def serve():
-    answers = os.fdopen(os.dup(1), "w")
-    os.dup2(2, 1)  # Ultralytics logs to standard output
+def serve(descriptor):
+    answers = os.fdopen(descriptor, "w")
     for line in sys.stdin:
         arguments = json.loads(line)
         job = {f.__name__: f for f in (export, timed, detect, replay, watch)}[arguments.pop("job")]
@@ -158,4 +157,4 @@ def serve():
 
 
 if __name__ == "__main__":
-    serve() if sys.argv[1] == "serve" else print(export(*sys.argv[2:]))
+    serve(int(sys.argv[2])) if sys.argv[1] == "serve" else print(export(*sys.argv[2:]))
