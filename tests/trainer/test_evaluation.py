@@ -136,10 +136,12 @@ def test_exports_carry_their_names_and_preprocessing_and_can_be_cut_to_some_clas
     metadata = {entry.key: json.loads(entry.value) for entry in onnx.load("out/nano.onnx").metadata_props}
     assert (metadata["names"][2], metadata["preprocessing"]["colours"]) == ("car", "RGB")
     weights = Path(__file__).parents[2] / "models/shipped/traffic-nano"
-    models = [weights / "weights.safetensors", weights / "float.onnx", "out/nano.onnx", "traffic-nano_int8"]
-    done = call(
-        "eval", *(f"--model={m}" for m in models), "--data", stills, "--classes", "truck,car", "--json"
-    )
-    checkpoint, shipped, export, int8 = json.loads(done.stdout)["models"]
+    floats = [weights / "weights.safetensors", weights / "float.onnx", "out/nano.onnx"]
+
+    def scores(models, precision):
+        options = "--data", stills, "--classes", "truck,car", "--precision", precision, "--json"
+        return json.loads(call("eval", *(f"--model={m}" for m in models), *options).stdout)["models"]
+
+    (checkpoint, shipped, export), (int8,) = scores(floats, "fp32"), scores(["traffic-nano_int8"], "auto")
     assert [shipped["ap"], export["ap"]] == pytest.approx([checkpoint["ap"]] * 2, abs=2e-3)
     assert (int8["computed_in"], int8["ap"]) == ("int8", pytest.approx(checkpoint["ap"], abs=0.05))
