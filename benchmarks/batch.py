@@ -103,7 +103,7 @@ def sameness(folder, _):
 def ten_seconds(folder):
     with av.open(str(data() / f"videos/{CLIP}.mp4")) as given, av.open(str(folder / "ten.mp4"), "w") as out:
         stream = out.add_stream("libx264", 25, {"crf": "26", "preset": "veryfast", "g": "50"})
-        stream.width, stream.height = 1280, 720
+        stream.codec_context.width, stream.codec_context.height = 1280, 720
         for frame in itertools.islice(given.decode(video=0), 250):
             out.mux(stream.encode(av.VideoFrame.from_ndarray(frame.to_ndarray(), "yuv420p")))
         out.mux(stream.encode(None))

@@ -76,7 +76,7 @@ def realistic(path, frame):
 def limit(detector, pixels, frames, cpus):
     with av.open(str(data() / f"videos/{CLIP}.mp4")) as clip, ThreadPoolExecutor(cpus) as threads:
         list(threads.map(lambda _: detector._built.outputs(detector._decoder, pixels), range(cpus)))
-        clip.streams.video[0].thread_count, began = 1, time.perf_counter()
+        clip.streams.video[0].codec_context.thread_count, began = 1, time.perf_counter()
         decoded = (0 for _ in itertools.islice(clip.decode(video=0), frames))
         list(threads.map(lambda _: len(detector._built.outputs(detector._decoder, pixels)), decoded))
         return frames / (time.perf_counter() - began)

@@ -66,7 +66,7 @@ def limit(stretch, seconds=8):
     pixels = detector._views(picture.size)[0].fill(picture.planes.arrays, picture.matrix, picture.full_range)
     with av.open(str(stretch.path)) as file, ThreadPoolExecutor(graph.cpus) as threads:
         list(threads.map(infer, [pixels] * 4 * graph.cpus))
-        file.streams.video[0].thread_count = 1
+        file.streams.video[0].codec_context.thread_count = 1
 
         def inferred():
             frames = zip(range(25 * seconds), file.decode(video=0), strict=False)

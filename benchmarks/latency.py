@@ -31,7 +31,7 @@ def as_from_a_camera(path, loops):
     once = path.with_suffix(".once.mp4")
     with av.open(str(data() / f"videos/{CLIP}.mp4")) as source, av.open(str(once), "w") as out:
         stream = out.add_stream("libx264", FPS, options={"preset": "veryfast", "g": "50", "bf": "0"})
-        stream.width, stream.height = 1280, 720
+        stream.codec_context.width, stream.codec_context.height = 1280, 720
         for number, frame in enumerate(source.decode(video=0)):
             frame.pts, frame.time_base = number, 1 / stream.codec_context.framerate
             out.mux(stream.encode(frame))

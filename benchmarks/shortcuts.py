@@ -57,7 +57,7 @@ def main():
     arguments, overall = parser.parse_args(), collections.Counter()
     for clip, shares in LINES.items():
         with av.open(str(data() / f"videos/{clip}.mp4")) as file:
-            size = file.streams.video[0].width, file.streams.video[0].height
+            size = file.streams.video[0].codec_context.width, file.streams.video[0].codec_context.height
         lines = {f"line {n}": np.multiply(line, size).round().tolist() for n, line in enumerate(shares)}
         (reference, whole), totals = crossings(clip, arguments.model, lines), collections.Counter()
         for name, line in lines.items():

@@ -34,5 +34,8 @@ def rate_of(frames):
 def decoding(path):
     with av.open(str(path)) as file:
         stream = file.streams.video[0]
-        stream.thread_type, stream.thread_count = "AUTO", allowed_cpus() + 1  # FFmpeg's own choice
+        stream.codec_context.thread_type, stream.codec_context.thread_count = (
+            "AUTO",
+            allowed_cpus() + 1,
+        )  # FFmpeg's own choice
         return rate_of(file.decode(stream))

@@ -50,7 +50,7 @@ class Site(NamedTuple):
 
 def size_of(path):
     with av.open(str(path)) as file:
-        return file.streams.video[0].width, file.streams.video[0].height
+        return file.streams.video[0].codec_context.width, file.streams.video[0].codec_context.height
 
 
 def drawn(clip):

@@ -45,7 +45,7 @@ def write_clip(
     rows = ["frame,track,class,left,top,right,bottom,visible,x,y,km_h"]
     with av.open(str(path), "w", options={"movflags": "faststart"}) as file:
         stream = file.add_stream("libx264", FPS, {"crf": str(crf), "preset": "slow", "g": str(10 * FPS)})
-        stream.width, stream.height = size
+        stream.codec_context.width, stream.codec_context.height = size
         stream.codec_context.colorspace = 1  # BT.709
         for frame in range(round((seconds + staged * (CLEARING_SECONDS + incidents.SECONDS)) * FPS)):
             if frame == round((seconds + CLEARING_SECONDS) * FPS):

@@ -20,7 +20,7 @@ def write_clip(path, size, frames):
     """Real traffic, scaled."""
     with av.open(str(data() / "videos/city-jam_1080p.mp4")) as source, av.open(str(path), "w") as out:
         stream = out.add_stream("libx264", scene.FPS, options={"preset": "superfast"})
-        stream.width, stream.height = size
+        stream.codec_context.width, stream.codec_context.height = size
         for number, frame in enumerate(itertools.islice(source.decode(video=0), frames)):
             frame.pts, frame.time_base = number, Fraction(1, scene.FPS)
             out.mux(stream.encode(frame.reformat(*size)))

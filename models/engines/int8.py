@@ -24,6 +24,7 @@ def quantised(graph: Any, pictures: Sequence[np.ndarray], portable: bool = False
     import nncf
 
     logging.getLogger("nncf").setLevel(logging.ERROR)  # its own setter would also silence any shared handler
+    scope = getattr(nncf, "Scope", None) or nncf.IgnoredScope  # Python 3.10 has no NNCF with the new name
     fuse(graph)  # left apart, Swish's sigmoid and product take a third of the INT8 network's time
     # Without VNNI, sums of 8-bit products can saturate, which 7-bit weights in every layer prevent.
     for overflow_fix in (nncf.OverflowFix.FIRST_LAYER, nncf.OverflowFix.ENABLE)[portable:]:
@@ -33,7 +34,7 @@ def quantised(graph: Any, pictures: Sequence[np.ndarray], portable: bool = False
                 nncf.Dataset([pixels[None] for pixels in pictures]),
                 preset=nncf.QuantizationPreset.MIXED,
                 subset_size=len(pictures),
-                ignored_scope=nncf.IgnoredScope(names=_decoding_tail(graph), validate=False),
+                ignored_scope=scope(names=_decoding_tail(graph), validate=False),
                 advanced_parameters=nncf.AdvancedQuantizationParameters(overflow_fix=overflow_fix),
             )
         has_swish, plan = any(op.get_type_name() == "Swish" for op in result.get_ops()), plan_of(result)

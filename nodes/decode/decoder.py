@@ -45,12 +45,12 @@ class Decoder:
     def __init__(
         self, stream: av.VideoStream, threads: int, wants: Wants = PICTURES_ONLY, name: str = "software"
     ) -> None:
-        if max(stream.width, stream.height) > LARGEST_SIDE:
+        if max(stream.codec_context.width, stream.codec_context.height) > LARGEST_SIDE:
             raise SourceError(f"its pictures are over {LARGEST_SIDE} pixels a side")
         self._codec = stream.codec_context
         self._codec.thread_count = threads
         self._codec.thread_type = "AUTO"
-        self._aspect = stream.sample_aspect_ratio
+        self._aspect = float(stream.sample_aspect_ratio or 1)
         container_format = stream.container.format
         # Where the format has no time stamps, FFmpeg makes some up at a guessed rate.
         stamped = (

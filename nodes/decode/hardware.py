@@ -90,10 +90,10 @@ def trial(device: Device, software: av.VideoCodecContext, key: av.Packet) -> Tag
     if own[0].ticks != key.pts:
         raise Unfit("it does not keep time stamps")
     tags = tags_of(frame)
-    right = shown(planes_of(frame), tags, None).rgb()[::4, ::4].astype(np.int16)
+    right = shown(planes_of(frame), tags).rgb()[::4, ::4].astype(np.int16)
     # Jetson's converter writes to a surface of limited-range BT.601, and need not say whether it converted.
     errors = {
-        candidate: np.abs(shown(own[0].planes, candidate, None).rgb()[::4, ::4] - right).mean()
+        candidate: np.abs(shown(own[0].planes, candidate).rgb()[::4, ::4] - right).mean()
         for candidate in (tags, tags._replace(matrix="bt601", full_range=False))
     }
     best = min(errors, key=errors.__getitem__)

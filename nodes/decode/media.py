@@ -3,6 +3,7 @@
 import re
 import sys
 import time
+from typing import Any
 from urllib.parse import quote
 
 import av
@@ -11,6 +12,9 @@ import av.error
 
 from pipeline.errors import SourceError
 from pipeline.secrets import split_login
+
+# A recorder's tags may not be UTF-8. PyAV 19 reads those by itself, but Python 3.10, as on a Jetson, cannot have it.
+ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
 
 
 class Unauthorised(SourceError):
@@ -39,7 +43,7 @@ def open_media(source: str, timeout: float, transport: str = "tcp") -> av.contai
                 format=device_format,
                 container_options=options,
                 timeout=None if local else timeout,
-                metadata_errors="replace",
+                **ANY_TAGS,
             )
         except (av.error.HTTPUnauthorizedError, av.error.HTTPForbiddenError):
             continue
@@ -62,7 +66,7 @@ def video_of(container: av.container.InputContainer) -> av.VideoStream | None:
         for s in container.streams.video
         if s.codec_context and not s.disposition & s.disposition.attached_pic
     ]
-    return max(streams, key=lambda stream: stream.width * stream.height, default=None)
+    return max(streams, key=lambda s: s.codec_context.width * s.codec_context.height, default=None)
 
 
 def cause_of(error: Exception) -> str:

@@ -1,6 +1,5 @@
 """From decoders' frames to pictures as a player shows them, without copying where that is possible."""
 
-from fractions import Fraction
 from typing import NamedTuple
 
 import av
@@ -29,9 +28,9 @@ class Decoded(NamedTuple):
     corrupt: bool
 
 
-def shown(planes: list[np.ndarray], tags: Tags, pixel_aspect: Fraction | None) -> Picture:
+def shown(planes: list[np.ndarray], tags: Tags, pixel_aspect: float = 1) -> Picture:
     height, width = planes[0].shape
-    size = round(width * (pixel_aspect or 1)), height
+    size = round(width * pixel_aspect), height
     # Players take untagged video to be BT.709 from 720p up.
     matrix = tags.matrix or ("bt709" if width >= 1280 or height >= 720 else "bt601")
     if tags.turns:

@@ -212,8 +212,8 @@ def _encode(packets: Iterator[Packet], path: Path) -> None:
     sizes = (width, height), *[(width // 2, height // 2)] * 2
     with av.open(str(path), "w") as file:
         stream = file.add_stream("libx264", options={"preset": "superfast", "crf": "18"})
-        stream.width, stream.height, stream.pix_fmt = width, height, "yuv420p"
         codec = stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = width, height, "yuv420p"
         codec.time_base, codec.thread_count = Fraction(1, TICKS), 1
         codec.colorspace, codec.color_range = (
             COLOUR_SPACES[first.picture.matrix],

@@ -38,7 +38,7 @@ def replay(
     )
     contexts = {node: replace(node.contexts[camera], feed=feed, run=run) for node in halves.tail}
     for node, context in contexts.items():
-        if node.users_own or getattr(node.stage, "suffix", ""):  # a file for each recording
+        if node.users_own or getattr(node.stage, "suffix", None):  # a file for each recording
             contexts[node] = replace(
                 context, stem=f"{context.stem}.{Path(first.name).stem[:60]}.{first.feed.identity[:6]}"
             )

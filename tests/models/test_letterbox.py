@@ -32,7 +32,7 @@ def test_colours_padding_and_boxes_follow_the_stream_and_the_family(family, top,
         format="yuv420p", dst_colorspace=matrix, dst_color_range=levels
     )
     frame.colorspace = tag
-    picture = shown(planes_of(frame), tags_of(frame), None)
+    picture = shown(planes_of(frame), tags_of(frame))
     letterbox = Letterbox(InputSpec(PREPROCESSING[family], (640, 640), 32, False), picture.size)
     pixels = letterbox.fill(picture.planes.arrays, picture.matrix, picture.full_range)
     np.testing.assert_allclose(pixels[[top, top + 359], 64::128].astype(int), [COLOURS[:, order]] * 2, atol=3)

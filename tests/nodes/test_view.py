@@ -130,7 +130,7 @@ def test_a_damaged_file_costs_only_the_reference(damage, caplog):
 def encoded(path, lumas, rate=1):
     with av.open(path, "w") as file:
         stream = file.add_stream("libx264", rate=rate, options={"g": "4", "qp": "28", "preset": "veryfast"})
-        stream.width, stream.height = 400, 226
+        stream.codec_context.width, stream.codec_context.height = 400, 226
         for luma in lumas:
             file.mux(stream.encode(av.VideoFrame.from_ndarray(luma, "gray")))
         file.mux(stream.encode(None))

@@ -66,12 +66,15 @@ def test_a_start_that_is_not_one_moment_is_refused(clip, start, message):
 
 def test_check_prints_each_start_and_where_it_came_from(clip):
     with av.open(str(clip)) as given, av.open("tagged.mp4", "w") as copy:
-        copy.metadata.update(TAGS)
+        copy.metadata.update(TAGS, title="Cafe corner")
         stream = copy.add_stream_from_template(given.streams.video[0])
         for packet in filter(lambda packet: packet.size, given.demux()):
             packet.stream = stream
             copy.mux(packet)
-    Path("20270701_090000.mp4").write_bytes(Path("tagged.mp4").read_bytes())
+    tagged = Path("tagged.mp4").read_bytes()
+    assert b"Cafe corner" in tagged
+    for name in ("tagged.mp4", "20270701_090000.mp4"):  # with a title that is not UTF-8
+        Path(name).write_bytes(tagged.replace(b"Cafe corner", "Café corner".encode("latin-1")))
     cameras = f"a: {{source: tagged.mp4}}, b: {{source: 20270701_090000.mp4}}, c: {{source: {clip}}}"
     Path("a.yaml").write_text(f"timezone: Europe/Paris\ncameras: {{{cameras}}}\nstages: [decode]")
     shown = printed("check", "a.yaml")

@@ -51,7 +51,8 @@ def write_clip(
     times = np.arange(round(seconds * FPS)) / FPS if times is None else times
     with av.open(str(path), "w", options=muxing or {}) as file:
         stream = file.add_stream(codec, rate=FPS, options={"g": "10"} | encoding)
-        stream.width, stream.height, stream.pix_fmt = WIDTH * scale, HEIGHT * scale, pix_fmt
+        codec = stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = WIDTH * scale, HEIGHT * scale, pix_fmt
         for moment in times:
             frame = av.VideoFrame.from_ndarray(scene(moment, traffic), "rgb24")
             frame.pts, frame.time_base = round(moment * FPS), Fraction(1, FPS)
