@@ -25,8 +25,8 @@ class Rivals(ExitStack):
         self._work = work = work.absolute()
         self.weights = str(shutil.copyfile(data() / "weights/yolov8n.pt", work / "yolov8n.pt"))
         reading, writing = os.pipe()  # for answers: Ultralytics prints as soon as it is imported
-        self._answers, log = self.enter_context(open(reading)), (work / "peers.log").open("w")
-        with log, open(writing, "w"):
+        self._answers, log = self.enter_context(os.fdopen(reading)), (work / "peers.log").open("w")
+        with log, os.fdopen(writing, "w"):
             self._process = self.enter_context(
                 subprocess.Popen(
                     [Path(python).absolute(), PEERS / "track.py", "serve", str(writing)],

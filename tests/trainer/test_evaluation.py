@@ -140,8 +140,9 @@ def test_exports_carry_their_names_and_preprocessing_and_can_be_cut_to_some_clas
 
     def scores(models, precision):
         options = "--data", stills, "--classes", "truck,car", "--precision", precision, "--json"
-        return json.loads(call("eval", *(f"--model={m}" for m in models), *options).stdout)["models"]
+        return json.loads(call("eval", *(f"--model={m}" for m in models), *options).stdout)
 
-    (checkpoint, shipped, export), (int8,) = scores(floats, "fp32"), scores(["traffic-nano_int8"], "auto")
+    checkpoint, shipped, export = scores(floats, "fp32")["models"]
+    int8 = scores(["traffic-nano_int8"], "auto")
     assert [shipped["ap"], export["ap"]] == pytest.approx([checkpoint["ap"]] * 2, abs=2e-3)
     assert (int8["computed_in"], int8["ap"]) == ("int8", pytest.approx(checkpoint["ap"], abs=0.05))
