@@ -13,7 +13,7 @@ from pathlib import Path
 import platformdirs
 
 # Raise this when the same key would now give another file, as after a change to a network.
-VERSION = 2
+VERSION = 3
 
 
 def folder() -> Path:

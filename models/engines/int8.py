@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from models.engines.kernels import layers
-from models.engines.kernels.engine import plan_of
-from models.engines.openvino import OpenVinoEngine, fuse, ov
+from models.engines.kernels.engine import KernelEngine, plan_of
+from models.engines.openvino import fuse, ov
 
 CONVOLUTIONS = ("Convolution", "GroupConvolution")
 
@@ -38,9 +38,9 @@ def quantised(graph: Any, pictures: Sequence[np.ndarray], portable: bool = False
                 advanced_parameters=nncf.AdvancedQuantizationParameters(overflow_fix=overflow_fix),
             )
         has_swish, plan = any(op.get_type_name() == "Swish" for op in result.get_ops()), plan_of(result)
-        if not has_swish or (plan and plan.whole):  # the kernels have a quick Swish of their own
+        if not has_swish or (plan and plan.whole and not plan.narrow):
             yield result
-        else:
+        else:  # CPUs with VNNI differ too much for a rule. The kernels cannot read the rational form.
             rational = _with_rational_swish(result, boxes_too=plan is None)
             yield min(result, rational, key=lambda form: _seconds(form, pictures[0]))
 
@@ -81,10 +81,10 @@ def _with_rational_swish(graph: Any, boxes_too: bool = True) -> Any:
 
 
 def _seconds(graph: Any, pixels: np.ndarray) -> float:
-    engine = OpenVinoEngine(lambda: graph, threads=1)
+    engine = KernelEngine(graph.clone, threads=1)
     times = []
     for _ in range(12):
         start = time.perf_counter()
-        engine.infer(pixels)
+        engine.infer(pixels, np.inf)
         times.append(time.perf_counter() - start)
     return min(times)

@@ -5,7 +5,7 @@ import pytest
 
 from models.engines import int8, selection
 from models.engines.kernels import engine, program
-from models.engines.kernels.engine import KernelEngine
+from models.engines.kernels.engine import Fit, KernelEngine
 from models.engines.kernels.layers import GIVEN, Layer, Plan
 from models.engines.kernels.steps import CONVOLVE, POOL
 from models.engines.openvino import OpenVinoEngine, ov
@@ -57,7 +57,7 @@ def network(integers=True, act=ops.relu):
     fine = block(ops.concat([fine, enlarged(coarse)], 1), 32, 3)
     maps = []
     for x in (fine, joined):
-        maps += [conv(block(block(x, 32, 3), 16, 3), 64), conv(block(x, 16, 3), 3)]
+        maps += [conv(block(block(x, 32, 3), 16, 3), 64), conv(block(block(x, 3), 16, 3), 3)]
     return ov.Model([ops.transpose(raw, np.array([0, 2, 3, 1])) for raw in maps], [pixels])
 
 
@@ -77,16 +77,21 @@ def assert_same(ours, dense, least=-np.inf, within=0):
         np.testing.assert_allclose(ours[level][passing], dense[level][passing], rtol=0, atol=within)
 
 
-@pytest.fixture(params=[True, False], ids=["AVX2", "VNNI"])
-def suited(request, monkeypatch):
-    monkeypatch.setattr(engine, "suits_cpu", lambda: request.param)
-    return request.param
+FITS = {"AVX2": Fit(True, False), "VNNI": Fit(True, True), "AMX": Fit(False, True), "Arm": Fit(False, False)}
 
 
-def test_int8_gives_openvinos_very_numbers_however_many_cells_pass(suited):
+@pytest.fixture(params=FITS)
+def fit(request, monkeypatch):
+    """Each can run on any CPU."""
+    monkeypatch.setattr(engine, "cpu_fit", lambda: FITS[request.param])
+    monkeypatch.setattr(program, "FEWEST_TILED_CELLS", {False: 0, True: 100})
+    return FITS[request.param]
+
+
+def test_int8_gives_openvinos_very_numbers_however_many_cells_pass(fit):
     graph = network()
     ours, dense = KernelEngine(graph.clone, 1), OpenVinoEngine(graph.clone, 1)
-    assert ours._plan[0].whole == suited
+    assert ours._plan[0].whole == fit.whole
     # Each picture finds the last one's values in the maps. The last is too narrow for the kernels.
     for seed, (share, shape) in enumerate([(1, ()), (0.01, ()), (0.5, ()), (0.05, (8, 16)), (0.1, (16, 24))]):
         pixels = picture(*shape, seed=seed)
@@ -96,7 +101,7 @@ def test_int8_gives_openvinos_very_numbers_however_many_cells_pass(suited):
         assert_same(ours.infer(pixels, least), right, least)
 
 
-def test_boxes_are_not_computed_far_from_a_cell_that_passes(suited):
+def test_boxes_are_not_computed_far_from_a_cell_that_passes(fit):
     ours = KernelEngine(network().clone, 1)
     boxes, classes, *_ = ours.infer(picture(), np.inf)
     assert classes.any() and not boxes.any()
@@ -117,14 +122,14 @@ def test_float_boxes_are_those_of_the_dense_network(act):
         assert_same(ours.infer(picture(), least), right, least, 1e-4)
 
 
-def test_quantising_leaves_swish_in_the_form_that_the_kernels_read(suited, monkeypatch):
+def test_quantising_leaves_swish_in_the_form_that_the_kernels_read(fit, monkeypatch):
     monkeypatch.setattr(int8, "_seconds", lambda graph, _: -len(graph.get_ops()))  # the rational form wins
     (graph,) = int8.quantised(network(False, swish), [picture(), picture(seed=1)], portable=True)
-    assert engine.plan_of(graph).whole == suited
-    assert any(op.get_type_name() == "Divide" for op in graph.get_ops()) != suited
+    assert engine.plan_of(graph).whole == (unraced := fit == FITS["AVX2"])
+    assert any(op.get_type_name() == "Divide" for op in graph.get_ops()) != unraced
 
 
-def test_threads_do_not_share_their_maps(suited):
+def test_threads_do_not_share_their_maps(fit):
     ours, pictures = KernelEngine(network().clone, 2), [picture(seed=seed) for seed in range(16)]
 
     def maps(pixels):
@@ -135,34 +140,35 @@ def test_threads_do_not_share_their_maps(suited):
             assert_same(together, maps(pixels))
 
 
-def test_a_later_run_reads_no_graph(suited):
-    first = KernelEngine(network, 1, key=("kept", suited)).infer(picture(), 0)
-    assert_same(KernelEngine(None, 1, key=("kept", suited)).infer(picture(), 0), first, 0)
+def test_a_later_run_reads_no_graph(fit):
+    first = KernelEngine(network, 1, key=("kept", fit)).infer(picture(), 0)
+    assert_same(KernelEngine(None, 1, key=("kept", fit)).infer(picture(), 0), first, 0)
 
 
-def test_a_layer_that_the_kernels_lack_is_left_to_openvino(suited):
+def test_a_layer_that_the_kernels_lack_is_left_to_openvino(fit):
     graph = network(act=ops.hswish)
     ours = KernelEngine(graph.clone, 1)
     assert_same(ours.infer(picture(), np.inf), OpenVinoEngine(graph.clone, 1).infer(picture()))
 
 
 def test_a_picture_that_the_strides_do_not_divide_is_refused(monkeypatch):
-    monkeypatch.setattr(engine, "suits_cpu", lambda: True)
+    monkeypatch.setattr(engine, "cpu_fit", lambda: FITS["AVX2"])
     with pytest.raises(ValueError, match="multiples of the network's stride"):
         KernelEngine(network, 1).infer(picture(52, 80))
 
 
-def computed(given, *layers):
-    plan = Plan(list(layers), {0: len(layers) - 1})
+def computed(given, *layers, narrow=False):
+    plan = Plan(list(layers), {0: len(layers) - 1}, narrow)
     constants = program.packed(plan)
     return program.Program(plan, constants, [given]).run([given], 0)[0][0], constants[-1]
 
 
-@pytest.mark.parametrize(("inputs", "tiled"), [(16, True), (112, True), (128, False)])
+@pytest.mark.parametrize("narrow", [False, True])
+@pytest.mark.parametrize(("inputs", "tiled"), [(32, True), (112, True), (128, False)])
 @pytest.mark.parametrize("lowest", [0, -255])
-def test_tiled_sums_are_exact_at_the_ends_of_their_range(inputs, tiled, lowest):
+def test_tiled_sums_are_exact_at_the_ends_of_their_range(inputs, tiled, lowest, narrow):
     random = np.random.default_rng(1)
-    values = random.choice([0, 255], (13, 10, 1)).repeat(inputs, 2) + lowest
+    values = random.choice([0, 255], (17, 18, 1)).repeat(inputs, 2) + lowest
     values[:4, :4] = 255 if lowest == 0 else lowest
     weights = random.choice([-128, 127], (20, 1, 3, 3)).repeat(inputs, 1).astype(np.int8)
     weights[0], weights[1] = 127, -128
@@ -171,6 +177,7 @@ def test_tiled_sums_are_exact_at_the_ends_of_their_range(inputs, tiled, lowest):
         values.astype(np.float32),
         Layer(GIVEN, inputs, levels=levels),
         Layer(CONVOLVE, 20, [0], side=3, padding=1, weights=weights),
+        narrow=narrow,
     )
     windows = np.lib.stride_tricks.sliding_window_view(
         np.pad(values, [(1, 1), (1, 1), (0, 0)]), (3, 3), (0, 1)

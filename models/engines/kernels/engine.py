@@ -4,38 +4,48 @@ import functools
 import math
 import threading
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from llvmlite.binding import get_host_cpu_features
 
 from models import cache
 from models.engines.kernels import layers
 from models.engines.kernels.layers import Plan, Unsupported
 from models.engines.kernels.program import Packed, Program, packed
-from models.engines.kernels.vectors import LANES
+from models.engines.kernels.vectors import LANES, features
 from models.engines.openvino import OpenVinoEngine, fuse, ov
 
-# The share of the multiplications that 3x3 layers must have. On other layers, OpenVINO is a fifth faster.
+# The share of the multiplications that 3x3 layers must have. On other layers, OpenVINO is as fast or faster.
 LEAST_TILED = 1 / 3
 
 
+class Fit(NamedTuple):
+    whole: bool  # the kernels can outrun OpenVINO on a whole network
+    narrow: bool  # with maps of bytes
+
+
 @functools.cache
-def suits_cpu() -> bool:
-    """With AVX2 alone, products of int16 are nearly as fast as those of int8. With VNNI they are half as fast."""
-    features = get_host_cpu_features()
-    return bool(features.get("avx2")) and not (features.get("avx512f") or features.get("avxvnni"))
+def cpu_fit() -> Fit:
+    """With AVX2 alone, products of int16 are nearly as fast as OpenVINO's of int8.
+
+    Of VNNI, the kernels have only the form for AVX-512.
+    """
+    has = features()
+    if "avx512vnni" in has:
+        return Fit("amx-int8" not in has, narrow=True)
+    return Fit("avx2" in has and has.isdisjoint({"avx512f", "avxvnni"}), narrow=False)
 
 
 def plan_of(graph: Any) -> Plan | None:
     """What the kernels are to compute of a graph that ends at raw heads: all of it, its box branches, or nothing."""
+    fit = cpu_fit()
     try:
-        if suits_cpu() and layers.tiled_share(plan := layers.whole(graph)) >= LEAST_TILED:
+        if fit.whole and layers.tiled_share(plan := layers.whole(graph, fit.narrow)) >= LEAST_TILED:
             return plan
     except Unsupported:
         pass
     try:
-        return layers.branches(_fused(graph))[0]
+        return layers.branches(_fused(graph), fit.narrow)[0]
     except Unsupported:
         return None
 
@@ -102,7 +112,7 @@ class KernelEngine:
 
     @functools.cached_property
     def _plan(self) -> tuple[Plan | None, list[Packed]]:
-        entry = cache.entry(".plan", self._key, suits_cpu())
+        entry = cache.entry(".plan", self._key, tuple(cpu_fit()))
         if self._key is not None and entry.exists():
             plan = Plan.decoded(data) if (data := entry.read_bytes()) else None
         else:

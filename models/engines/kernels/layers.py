@@ -42,6 +42,7 @@ class Layer(msgspec.Struct):
 class Plan(msgspec.Struct):
     layers: list[Layer]
     outputs: dict[int, int]  # the layer that gives each of the graph's outputs, unless OpenVINO does
+    narrow: bool = False  # its INT8 maps are bytes, and not int16
 
     @property
     def whole(self) -> bool:
@@ -61,24 +62,24 @@ class Plan(msgspec.Struct):
     @classmethod
     def decoded(cls, data: bytes) -> "Plan":
         plan = msgspec.msgpack.decode(data, ext_hook=lambda _, array: np.load(io.BytesIO(array)))
-        return cls([Layer(**layer) for layer in plan["layers"]], plan["outputs"])
+        return cls([Layer(**layer) for layer in plan["layers"]], plan["outputs"], plan["narrow"])
 
 
-def whole(graph: Any) -> Plan:
+def whole(graph: Any, narrow: bool) -> Plan:
     """All of an INT8 graph, whose one GIVEN layer is the picture."""
     reader = _Reader(set())
     outputs = {place: reader.result(result) for place, result in other_results(graph).items()}
     outputs |= reader.branches(graph)
-    return Plan(reader.layers, outputs)
+    return Plan(reader.layers, outputs, narrow)
 
 
-def branches(graph: Any) -> tuple[Plan, list[Any]]:
+def branches(graph: Any, narrow: bool = False) -> tuple[Plan, list[Any]]:
     """The box branches, and the graph's values that their GIVEN layers stand for."""
     reader = _Reader(trunk(graph))
     outputs = reader.branches(graph)
     if all(layer.side == 1 for layer in reader.layers):
         raise Unsupported("box branches that cost next to nothing")
-    return Plan(reader.layers, outputs), reader.given
+    return Plan(reader.layers, outputs, narrow), reader.given
 
 
 def tiled_share(plan: Plan) -> float:

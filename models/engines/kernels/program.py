@@ -12,6 +12,10 @@ from models.engines.kernels.steps import ADD, CONVOLVE, POOL, SELECT, STEP
 from models.engines.kernels.vectors import LANES
 
 SETTINGS = "channels", "side", "stride", "enlarge", "swish", "slope"  # a step takes these from its layer
+COLOURS = 3
+# Tiles are in int16, so against bytes they only pay in larger layers.
+FEWEST_TILED_INPUTS = {False: 16, True: 32}
+FEWEST_TILED_CELLS = {False: 0, True: 256}
 
 
 class Packed(NamedTuple):
@@ -24,31 +28,56 @@ class Packed(NamedTuple):
 
 def packed(plan: Plan) -> list[Packed]:
     """They serve every thread and every size of picture."""
-    return [_packed(layer, [plan.layers[place] for place in layer.sources]) for layer in plan.layers]
+    return [_packed(layer, [plan.layers[p] for p in layer.sources], plan.narrow) for layer in plan.layers]
 
 
-def _packed(layer: Layer, sources: Sequence[Layer]) -> Packed:
-    step, lowest, highest = (1, 0, 0) if layer.levels is None else layer.levels
-    rows = np.broadcast_arrays(layer.scale, layer.bias, 1 / step, lowest, highest, np.empty(layer.channels))
-    finish = _blocks(np.array(rows[:-1], np.float32).T)
+def _packed(layer: Layer, sources: Sequence[Layer], narrow: bool) -> Packed:
+    zeros = [_zero(source, narrow) for source in sources]
+    weights: np.ndarray | None = None
+    tiled = None
+    excess: np.ndarray | float = 0.0  # the sum that its kind's operation makes of maps of zeros
     if layer.kind == ADD:
         ratio = (1 if sources[1].levels is None else sources[1].levels[0]) / layer.scale
-        return Packed(finish, _blocks(np.full(layer.channels, ratio, np.float32)))
-    if layer.weights is None:
-        return Packed(finish)
-    real = layer.weights.dtype == np.float32
-    weights: np.ndarray = layer.weights.transpose(0, 2, 3, 1).astype(
-        np.float32 if real else np.int16, order="C"
-    )
+        weights, excess = np.full(layer.channels, ratio, np.float32), zeros[0] + ratio * zeros[1]
+    elif layer.kind == POOL:
+        excess = zeros[0]
+    elif layer.weights is not None:
+        excess = layer.weights.sum((2, 3), dtype=float) @ zeros[0][: layer.weights.shape[1]]
+        weights = layer.weights.transpose(0, 2, 3, 1)
+        if (
+            weights.shape[3] < sources[0].channels
+        ):  # the picture, where a row of the window is read as one cell
+            weights = weights.reshape(len(weights), layer.side, 1, -1)
+        weights, tiled = _weights(layer, weights, narrow)
+    step, lowest, highest = (1, 0, 0) if layer.levels is None else layer.levels
+    bias = layer.bias - excess * layer.scale
+    rows = np.broadcast_arrays(layer.scale, bias, 1 / step, lowest, highest, np.empty(layer.channels))
+    finish = _blocks(np.array(rows[:-1], np.float32).T)
+    return Packed(finish, *(None if part is None else _blocks(part) for part in (weights, tiled)))
+
+
+def _zero(layer: Layer, narrow: bool) -> np.ndarray:
+    """What stands for zero in each channel of its map."""
+    return -layer.levels[1].astype(float) if narrow and layer.levels is not None else np.zeros(layer.channels)
+
+
+def _weights(layer: Layer, weights: np.ndarray, narrow: bool) -> tuple[np.ndarray, np.ndarray | None]:
+    """From outputs x rows x columns x inputs, to those for the direct kernel and for any tiled one."""
+    real, inputs = weights.dtype == np.float32, weights.shape[3]
+    weights = weights.astype(np.float32 if real else np.int8 if narrow else np.int16)
     weights = np.pad(weights, [(0, 0)] * 3 + [(0, -weights.shape[3] % (8 // weights.itemsize))])
     if real:
-        return Packed(finish, _blocks(weights))
+        return weights, None
     tiled = None
-    fits = 255 * np.abs(weights).sum((1, 2, 3)).max() < steps.LARGEST_TILED_SUM
-    if (layer.side, layer.stride, layer.padding) == (3, 1, 1) and weights.shape[3] >= LANES and fits:
+    fits = 255 * np.abs(weights.astype(np.int16)).sum((1, 2, 3)).max() < steps.LARGEST_TILED_SUM
+    if (
+        (layer.side, layer.stride, layer.padding) == (3, 1, 1)
+        and inputs >= FEWEST_TILED_INPUTS[narrow]
+        and fits
+    ):
         both_ways = np.kron(*[steps.WEIGHT_TRANSFORM] * 2).astype(np.float32)  # exact, as sums stay small
-        tiled = _blocks((both_ways @ weights.reshape(len(weights), 9, -1)).astype(np.int16).view(np.int32))
-    return Packed(finish, _blocks(np.ascontiguousarray(weights).view(np.int32)), tiled)
+        tiled = (both_ways @ weights.reshape(len(weights), 9, -1)).astype(np.int16, order="C").view(np.int32)
+    return np.ascontiguousarray(weights).view(np.int32), tiled
 
 
 def _blocks(values: np.ndarray) -> np.ndarray:
@@ -84,6 +113,7 @@ class Program:
         most = max(layer.channels for layer in layers)
         self._scratch = self._address(_zeros([steps.scratch_bytes(most)], np.uint8))
         spill = self._address(_zeros([most + LANES], np.float32))
+        ramp = self._address(np.arange(0, 2 * (most + LANES), 8, dtype=np.int32))
         reaches = _reaches(layers)
 
         for place, (layer, own) in enumerate(zip(layers, constants, strict=True)):
@@ -94,7 +124,7 @@ class Program:
             if layer.kind == GIVEN and plan.whole:  # a picture's three colours are copied as if they were 16
                 source = source.reshape(len(source), -1, LANES)
                 target = np.lib.stride_tricks.as_strided(
-                    target, source.shape, (target.strides[0], 2 * LANES, 2)
+                    target, source.shape, (target.strides[0], LANES * target.itemsize, target.itemsize)
                 )
             if layer.branch is None:
                 cells = self._every_cell(*target.shape[:2])
@@ -105,6 +135,8 @@ class Program:
                 cells = self._passing(layer.branch, reaches[place], target, given[index], index)
             if layer.kind == GIVEN:
                 self._readers.append((len(self._table), entries.index(place)))
+            if target.shape[0] * target.shape[1] < FEWEST_TILED_CELLS[plan.narrow]:
+                own = own._replace(tiled=None)
             taps = _taps(layer, source)
             self._table.append(
                 _reading(source)
@@ -113,7 +145,7 @@ class Program:
                 | {name: getattr(layer, name) for name in SETTINGS}
                 | {name: array.ctypes.data for name, array in own._asdict().items() if array is not None}
                 | {"kind": POOL if layer.kind == GIVEN else layer.kind, "cells": cells}
-                | {"depth": len(taps), "taps": self._address(taps)}
+                | {"depth": len(taps), "taps": self._address(taps), "ramp": ramp}
             )
         self._steps = np.array(
             [tuple(row.get(name, 0) for name in STEP.names or ()) for row in self._table], STEP
@@ -174,8 +206,10 @@ def _reading(source: np.ndarray) -> dict[str, float]:
 def _taps(layer: Layer, source: np.ndarray) -> np.ndarray:
     window = np.arange(layer.side) - layer.padding
     corners = np.add.outer(window * source.strides[0], window * source.strides[1])
-    within = np.arange(0, source.shape[2] * source.itemsize, 8)
-    return np.add.outer(corners, within).ravel().astype(np.int32)
+    size = source.shape[2] * source.itemsize
+    if source.strides[1] == COLOURS * source.itemsize:
+        corners, size = corners[:, 0], layer.side * size
+    return np.add.outer(corners, np.arange(0, size, 8)).ravel().astype(np.int32)
 
 
 def _reaches(layers: Sequence[Layer]) -> list[int]:
@@ -200,7 +234,7 @@ def _sizes(layers: Sequence[Layer], given: dict[int, tuple[int, ...]]) -> list[t
 
 
 def _maps(plan: Plan, sizes: Sequence[tuple[int, ...]]) -> list[np.ndarray]:
-    """Each layer's map, inside a border of zeros. One that is no longer needed makes room for another of its shape."""
+    """Each layer's map, inside its border. One that is no longer needed makes room for another like it."""
     layers = plan.layers
     homes = {
         place: (place, 0) for place in range(len(layers))
@@ -212,22 +246,25 @@ def _maps(plan: Plan, sizes: Sequence[tuple[int, ...]]) -> list[np.ndarray]:
     last_read = {homes[source][0]: place for place, layer in enumerate(layers) for source in layer.sources}
     last_read |= {homes[place][0]: len(layers) for place in plan.outputs.values()}
     border = max(layer.padding for layer in layers if layer.kind == CONVOLVE)
+    padded = {homes[layer.sources[0]][0] for layer in layers if layer.kind == CONVOLVE and layer.padding}
     free: dict[object, list[np.ndarray]] = collections.defaultdict(list)
-    rooms: dict[int, np.ndarray] = {}
+    rooms: dict[int, tuple[object, np.ndarray]] = {}
     maps = []
     for place, layer in enumerate(layers):
         (home, start), (rows, columns) = homes[place], sizes[place]
-        picture = layer.kind == GIVEN and plan.whole
         if home not in rooms:
-            channels = 3 if picture else -(-layers[home].channels // LANES) * LANES
-            dtype = np.dtype(np.float32 if layer.levels is None else np.int16)
-            spare = free[sizes[home], channels, dtype]
-            edges = 2 * border + 3  # with room for the last tiles of 4x4
-            rooms[home] = spare.pop() if spare else _zeros((rows + edges, columns + edges, channels), dtype)
-        maps.append(
-            rooms[home][border : border + rows, border : border + columns, start : start + layer.channels]
-        )
+            picture = layer.kind == GIVEN and plan.whole
+            channels = COLOURS if picture else -(-layers[home].channels // LANES) * LANES
+            dtype = np.float32 if layer.levels is None else np.uint8 if plan.narrow else np.int16
+            zero = np.resize(_zero(layers[home], plan.narrow) * (home in padded), channels).astype(dtype)
+            if not (spare := free[form := (sizes[home], dtype, zero.tobytes())]):
+                edges = 2 * border + 3  # with room for the last tiles of 4x4
+                spare.append(_zeros((rows + edges, columns + edges, channels), dtype))
+                spare[0][...] = zero
+            rooms[home] = form, spare.pop()
+        inside = rooms[home][1][border : border + rows, border : border + columns]
+        maps.append(inside[..., start : start + layer.channels])
         for done in {homes[source][0] for source in layer.sources}:
             if last_read[done] == place:
-                free[sizes[done], rooms[done].shape[2], rooms[done].dtype].append(rooms[done])
+                free[rooms[done][0]].append(rooms[done][1])
     return maps

@@ -1,7 +1,8 @@
 """The kernels. A step computes one layer on a list of cells, 16 channels at a time.
 
-A map is channels last. It holds float32, or INT8 values less their zero point as int16, so that sums are exact and a
-border of zeros is padding. Every address and distance is in bytes.
+A map is channels last. It holds float32 or INT8 values, whose sums are exact. Those are int16, less their zero point;
+or for a CPU with VNNI, bytes that count from the lowest. Its border holds what stands for zero. Every address and
+distance is in bytes.
 """
 
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy import float32, int16, int32, int64, uint8
 
-from models.engines.kernels.vectors import LANES, cast, dot_pairs, load, peek, spread, store, view
+from models.engines.kernels.vectors import LANES, add_products, cast, load, no_sums, peek, store, view
 from models.kernel import kernel
 
 CONVOLVE, ADD, POOL, SELECT = range(4)
@@ -33,6 +34,7 @@ STEP = np.dtype(
         ("taps", np.int64),  # int32: how far each 8 bytes that a cell reads lie from the cell
         ("weights", np.int64),  # blocks of channels x taps x two vectors
         ("tiled", np.int64),  # the same for `_winograd`, with 36 points in place of the window; or 0
+        ("ramp", np.int64),  # its `taps`: 0, 8, 16 and so on
         ("finish", np.int64),  # for each block, vectors of scale, bias, 1 / step, lowest and highest
         ("swish", np.int64),
         ("slope", np.float64),  # below zero, where it is not Swish
@@ -109,8 +111,10 @@ def _direct(step: Any, scratch: int) -> None:
             weights = step.weights + 8 * channel * step.depth
             if step.kind != CONVOLVE:
                 _combine(step, cells, count, channel, sums)
+            elif step.source_bytes == 1:
+                _products(sources, count, int64(0), step.taps, step.depth, weights, sums, uint8(0))
             elif step.source_bytes == 2:
-                _products(sources, count, int64(0), step.taps, step.depth, weights, sums, int32(0))
+                _products(sources, count, int64(0), step.taps, step.depth, weights, sums, int16(0))
             else:
                 _products(sources, count, int64(0), step.taps, step.depth, weights, sums, float32(0))
             _finish(step, scratch, count, channel)
@@ -118,25 +122,25 @@ def _direct(step: Any, scratch: int) -> None:
 
 @kernel
 def _products(
-    sources: int, count: int, shift: Any, taps: int, depth: int, weights: int, sums: int, zero: Any
+    sources: int, count: int, shift: Any, taps: int, depth: int, weights: int, sums: int, kind: Any
 ) -> None:
-    """For each of `count` addresses at `sources`, plus `shift`: the sum over taps of two values times their weights.
+    """For each of `count` addresses at `sources`, plus `shift`: the sum over taps of 8 bytes times their weights.
 
-    A value is a float, or if `zero` is an integer, a pair of int16.
+    The values are of the type of `kind`.
     """
     for first in range(0, count, GROUP):
         at = sources + 8 * first
         a, b, c = peek(at, int64) + shift, peek(at + 8, int64) + shift, peek(at + 16, int64) + shift
         d, e = peek(at + 24, int64) + shift, peek(at + 32, int64) + shift
-        p = q = r = s = t = spread(zero)
+        p = q = r = s = t = no_sums(kind)
         for index in range(depth):
             tap, at = int64(peek(taps + 4 * index, int32)), weights + 2 * VECTOR * index
             for _ in range(2):
-                p = p + _term(a + tap, at, zero)
-                q = q + _term(b + tap, at, zero)
-                r = r + _term(c + tap, at, zero)
-                s = s + _term(d + tap, at, zero)
-                t = t + _term(e + tap, at, zero)
+                p = add_products(p, a + tap, at, kind)
+                q = add_products(q, b + tap, at, kind)
+                r = add_products(r, c + tap, at, kind)
+                s = add_products(s, d + tap, at, kind)
+                t = add_products(t, e + tap, at, kind)
                 tap, at = tap + 4, at + VECTOR
         at = sums + VECTOR * first
         store(at, p)
@@ -144,13 +148,6 @@ def _products(
         store(at + 2 * VECTOR, r)
         store(at + 3 * VECTOR, s)
         store(at + 4 * VECTOR, t)
-
-
-@kernel
-def _term(at: int, weights: int, zero: Any) -> Any:
-    if isinstance(zero, int32):  # type: ignore[misc]
-        return dot_pairs(spread(peek(at, int32)), load(weights, int32))
-    return load(weights, float32) * peek(at, float32)
 
 
 @kernel
@@ -190,39 +187,59 @@ def _combine(step: Any, cells: int, count: int, channel: int, sums: int) -> None
 def _finish(step: Any, scratch: int, count: int, channel: int) -> None:
     """Scales `count` sums, activates them, and writes each to its target, quantised unless that holds floats.
 
-    It makes short passes, as the CPU cannot overlap the turns of a long one. Swish is x / (1 + p^16), where the
-    quartic p is a minimax fit of exp(-x / 16). That is as near to Swish as float32's own rounding at 100.
+    But for bytes, it makes short passes, as a CPU with AVX2 alone cannot overlap the turns of a long one.
     """
-    sums, constants = scratch + SUMS, step.finish + 20 * channel
+    sums, targets, constants = scratch + SUMS, scratch + TARGETS, step.finish + 20 * channel
     end, spare = sums + VECTOR * count, PRODUCTS - SUMS
     scale, bias = load(constants, float32), load(constants + VECTOR, float32)
-    whole, slope = step.kind == CONVOLVE and step.source_bytes == 2, float32(step.slope)
-    if step.swish:
+    gain = load(constants + 2 * VECTOR, float32)
+    lowest, highest = load(constants + 3 * VECTOR, float32), load(constants + 4 * VECTOR, float32)
+    whole, swish, slope = step.kind == CONVOLVE and step.source_bytes < 4, step.swish, float32(step.slope)
+    if step.target_bytes == 1:
+        zero, highest = lowest * -1 + ROUNDER, highest - lowest + ROUNDER
+        for index in range(count):
+            x = _sum(sums + VECTOR * index, whole) * scale + bias
+            x = _swish(x, _decay(x)) if swish else max(x, x * slope)
+            level = min(max(x * gain + zero, ROUNDER), highest)
+            store(peek(targets + 8 * index, int64) + channel, cast(view(level, int32), uint8))
+        return
+    if swish:
         for at in range(sums, end, VECTOR):
-            x = (cast(load(at, int32), float32) if whole else load(at, float32)) * scale + bias
+            x = _sum(at, whole) * scale + bias
             store(at, x)
-            x = min(x, 18)
-            p = ((x * 6.2061918e-7 - 4.09731277e-5) * x + 1.95348809e-3) * x - 6.24985371e-2
-            store(at + spare, p * x + 0.999999167)
+            store(at + spare, _decay(x))
         for at in range(sums, end, VECTOR):
-            p = load(at + spare, float32)
-            for _ in range(3):
-                p = p * p
-            store(at, load(at, float32) / (p * p + 1))
+            store(at, _swish(load(at, float32), load(at + spare, float32)))
     else:
         for at in range(sums, end, VECTOR):
-            x = (cast(load(at, int32), float32) if whole else load(at, float32)) * scale + bias
+            x = _sum(at, whole) * scale + bias
             store(at, max(x, x * slope))
-    targets = scratch + TARGETS
     if step.target_bytes == 4:
         for index in range(count):
             store(peek(targets + 8 * index, int64) + 4 * channel, load(sums + VECTOR * index, float32))
         return
-    gain = load(constants + 2 * VECTOR, float32)
-    lowest, highest = load(constants + 3 * VECTOR, float32), load(constants + 4 * VECTOR, float32)
     for index in range(count):
         level = min(max(load(sums + VECTOR * index, float32) * gain, lowest), highest) + ROUNDER
         store(peek(targets + 8 * index, int64) + 2 * channel, cast(view(level, int32), int16))
+
+
+@kernel
+def _sum(at: int, whole: bool) -> Any:
+    return cast(load(at, int32), float32) if whole else load(at, float32)
+
+
+@kernel
+def _decay(x: Any) -> Any:
+    """A minimax fit of exp(-x / 16). With it, `_swish` is as near as float32's own rounding at 100."""
+    x = min(x, 18)
+    return (((x * 6.2061918e-7 - 4.09731277e-5) * x + 1.95348809e-3) * x - 6.24985371e-2) * x + 0.999999167
+
+
+@kernel
+def _swish(x: Any, decay: Any) -> Any:
+    for _ in range(3):
+        decay = decay * decay
+    return x / (decay * decay + 1)
 
 
 @kernel
@@ -233,11 +250,12 @@ def _winograd(step: Any, scratch: int) -> None:
     what `_direct` does, for sums under `LARGEST_TILED_SUM`. What a tile reads beyond the border cancels out,
     and what it makes there goes to the address of the other map.
     """
-    across, depth = (step.columns + 3) // 4, step.depth // 9
+    size = step.source_bytes
+    across, depth = (step.columns + 3) // 4, step.depth // 9 * 2 // size
     total, width = (step.rows + 3) // 4 * across, (8 * depth + 31) // 32 * 32
     plane, turned, sources = TILES * width + VECTOR, scratch + TURNED, scratch + SOURCES
-    for tile in range(TILES):  # less the first tap, which `_products` adds
-        store(sources + 8 * tile, scratch + SPECTRA + tile * width - peek(step.taps, int32))
+    for tile in range(TILES):
+        store(sources + 8 * tile, scratch + SPECTRA + tile * width)
     for first in range(0, total, TILES):
         count = min(TILES, total - first)
         for tile in range(count):
@@ -245,10 +263,14 @@ def _winograd(step: Any, scratch: int) -> None:
             corner = step.source + (top - 1) * step.source_row + (left - 1) * step.source_cell
             for part in range(0, width, 32):
                 for i in range(6):
-                    _spectrum(corner + i * step.source_row + part, step.source_cell, turned + 32 * i, 6 * 32)
+                    row = corner + i * step.source_row + part // 2 * size
+                    if size == 1:
+                        _spectrum(row, step.source_cell, turned + 32 * i, 6 * 32, uint8)
+                    else:
+                        _spectrum(row, step.source_cell, turned + 32 * i, 6 * 32, int16)
                 spectra = scratch + SPECTRA + tile * width + part
                 for i in range(6):
-                    _spectrum(turned + 6 * 32 * i, 32, spectra + i * plane, 6 * plane)
+                    _spectrum(turned + 6 * 32 * i, 32, spectra + i * plane, 6 * plane, int16)
             for cell in range(16):
                 y, x = top + cell // 4, left + cell % 4
                 inside = y < step.rows and x < step.columns
@@ -258,7 +280,7 @@ def _winograd(step: Any, scratch: int) -> None:
             for point in range(36):
                 weights = step.tiled + (36 * 8 * channel + point * 2 * VECTOR) * depth
                 products = scratch + PRODUCTS + point * PLANE
-                _products(sources, count, point * plane, step.taps, depth, weights, products, int32(0))
+                _products(sources, count, point * plane, step.ramp, depth, weights, products, int16(0))
             for tile in range(count):
                 products, sums = scratch + PRODUCTS + VECTOR * tile, scratch + SUMS + 16 * VECTOR * tile
                 for i in range(6):
@@ -271,14 +293,11 @@ def _winograd(step: Any, scratch: int) -> None:
 
 
 @kernel
-def _spectrum(source: int, apart: int, target: int, spacing: int) -> None:
+def _spectrum(source: int, apart: int, target: int, spacing: int, element: Any) -> None:
     """Winograd's B transposed, on six values. Twice over it makes at most 100 times 255, which fits int16."""
-    a, b, c = load(source, int16), load(source + apart, int16), load(source + 2 * apart, int16)
-    d, e, f = (
-        load(source + 3 * apart, int16),
-        load(source + 4 * apart, int16),
-        load(source + 5 * apart, int16),
-    )
+    a, b = cast(load(source, element), int16), cast(load(source + apart, element), int16)
+    c, d = cast(load(source + 2 * apart, element), int16), cast(load(source + 3 * apart, element), int16)
+    e, f = cast(load(source + 4 * apart, element), int16), cast(load(source + 5 * apart, element), int16)
     store(target, (a - c) * 4 + (e - c))
     store(target + spacing, (e - c * 4) + (d - b * 4))
     store(target + 2 * spacing, (e - c * 4) - (d - b * 4))

@@ -4,15 +4,24 @@ They are LLVM's portable vectors, so they compile for any CPU. Arithmetic takes 
 integers wrap round. Memory is reached by address, with no check of bounds.
 """
 
+import functools
 import operator
 from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core.cgutils import get_or_insert_function
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 LANES = 16
+
+
+def features() -> set[str]:
+    """Of the CPU that Numba compiles for."""
+    listed = cpu_target.target_context.codegen().magic_tuple()[2]
+    return {feature[1:] for feature in listed.split(",") if feature.startswith("+")}
 
 
 class Vector(types.Type):
@@ -70,15 +79,13 @@ def store(_: Any, address: Any, value: Any) -> Any:
 
 
 @intrinsic
-def spread(_: Any, number: Any) -> Any:
-    return _instruction(Vector(number)(number), _spread)
-
-
-@intrinsic
 def cast(_: Any, vector: Any, element: Any) -> Any:
-    """From integers to floats, or to narrower integers."""
-    wanted = element.instance_type
-    name = "trunc" if wanted != types.float32 else "sitofp" if vector.element.signed else "uitofp"
+    """From integers to floats, to narrower integers, or if they are unsigned to wider ones."""
+    wanted, given = element.instance_type, vector.element
+    if wanted == types.float32:
+        name = "sitofp" if given.signed else "uitofp"
+    else:
+        name = "trunc" if wanted.bitwidth < given.bitwidth else "zext"
     return _instruction(Vector(wanted)(vector, element), lambda b, kind, v, _: getattr(b, name)(v, kind))
 
 
@@ -91,15 +98,41 @@ def view(_: Any, vector: Any, element: Any) -> Any:
 
 
 @intrinsic
-def dot_pairs(_: Any, left: Any, right: Any) -> Any:
-    """Each int32 lane holds two int16. This is the sum of their two products: x86's `pmaddwd`."""
+def no_sums(_: Any, kind: Any) -> Any:
+    """For `add_products` to add to."""
+    element = kind if kind == types.float32 else types.int32
+    return _instruction(Vector(element)(kind), lambda _builder, vector, _: vector(None))
 
-    def emit(builder: Any, _: Any, *sides: Any) -> Any:
-        short, long = (ir.VectorType(ir.IntType(bits), 2 * LANES) for bits in (16, 32))
-        products = builder.mul(*(builder.sext(builder.bitcast(side, short), long) for side in sides))
-        return builder.add(*(_picked(builder, products, range(first, 2 * LANES, 2)) for first in (0, 1)))
 
-    return _instruction(left(left, right), emit)
+@intrinsic
+def add_products(_: Any, sums: Any, values: Any, weights: Any, kind: Any) -> Any:
+    """Each lane adds its four bytes at `weights` times the four at `values`, which are read by the type of `kind`.
+
+    Those are a float32, two int16, or four uint8 against int8.
+    """
+
+    def emit(builder: Any, vector: Any, sums: Any, values: Any, weights: Any, _: Any) -> Any:
+        weights = _read(builder, vector, weights)
+        values = _spread(builder, vector, _read(builder, vector.element, values))
+        if kind == types.float32:
+            return builder.fadd(sums, builder.fmul(weights, values, flags=["contract"]), flags=["contract"])
+        parts, widen = (2, builder.sext) if kind == types.int16 else (4, builder.zext)
+        values, weights = (builder.bitcast(side, _integers(32 // parts, parts)) for side in (values, weights))
+        if parts == 4 and "avx512vnni" in features():  # LLVM finds the instruction for pairs by itself
+            form = ir.FunctionType(vector, [vector, values.type, weights.type])
+            instruction = get_or_insert_function(builder.module, form, "llvm.x86.avx512.vpdpbusd.512")
+            return builder.call(instruction, [sums, values, weights])
+        products = builder.mul(
+            widen(values, _integers(32, parts)), builder.sext(weights, _integers(32, parts))
+        )
+        terms = (_picked(builder, products, range(first, parts * LANES, parts)) for first in range(parts))
+        return builder.add(sums, functools.reduce(builder.add, terms))
+
+    return _instruction(sums(sums, types.int64, types.int64, kind), emit)
+
+
+def _integers(bits: int, in_lane: int) -> Any:
+    return ir.VectorType(ir.IntType(bits), in_lane * LANES)
 
 
 def _define(function: Any, emit: Callable[[Any, Any, Any, bool], Any]) -> None:
