@@ -22,7 +22,7 @@ def connect(folder: Path, create: bool = False) -> sqlite3.Connection:
             f"{folder} holds no {FILE}: first use pipeline batch, or pipeline run with a 'store' stage"
         )
     with explaining(folder):
-        database = sqlite3.connect(path, PATIENCE, isolation_level=None, check_same_thread=False)
+        database = sqlite3.connect(path, timeout=PATIENCE, isolation_level=None, check_same_thread=False)
         try:
             if create and _is_empty(database):
                 _create(database)

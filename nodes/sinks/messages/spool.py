@@ -170,7 +170,7 @@ class Spool:
 def _open(path: Path | str) -> sqlite3.Connection:
     with contextlib.ExitStack() as failing:
         database = failing.enter_context(
-            contextlib.closing(sqlite3.connect(path, 1, check_same_thread=False))
+            contextlib.closing(sqlite3.connect(path, timeout=1, check_same_thread=False))
         )
         database.executescript(SETUP)
         failing.pop_all()
