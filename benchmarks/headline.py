@@ -89,10 +89,11 @@ def contestants_of(rivals):
     def own(**options):
         return functools.partial(ours, **options)
 
-    strides = {peer: rivals.best_stride(peer) for peer in TITLES}
+    strides = sorted({(peer, rivals.best_stride(peer, leeway)) for peer in TITLES for leeway in (0, 1)})
     skipping = {
         f"{TITLES[peer]}, stride {stride}": Contestant("peer", theirs(peer=peer, stride=stride))
-        for peer, stride in strides.items()
+        for peer, stride in strides
+        if (peer, stride) != ("ultralytics", 1)
     }
     return {
         THEIR_DEFAULTS: Contestant(
@@ -198,17 +199,16 @@ def main():
         contestants, skipping = contestants_of(rivals)
         rows = race(contestants, [Stretch(clip, video(clip)) for clip in truth.LINES], arguments.rounds)
         show("Both motorway clips", rows)
-        fastest = max(skipping, key=lambda name: rows[name]["fps"])
         ratios = compare(rows, OUR_DEFAULTS, THEIR_DEFAULTS) | compare(rows, OUR_INT8, THEIR_INT8, LIMIT)
         for own in (OUR_SHORTCUTS, NANO_SHORTCUTS):
-            ratios |= compare(rows, own, fastest, DECODING)
+            ratios |= compare(rows, own, *skipping, DECODING)
         record |= {"clips": rows, "ratios": ratios}
         if unseen:
             student = {STUDENT: Contestant("ours", functools.partial(ours, **SHORTCUTS))}
-            beside = {name: contestants[name] for name in (fastest, DECODING)}
+            beside = {name: contestants[name] for name in (*skipping, DECODING)}
             record["unseen"] = race(student | beside, unseen, arguments.rounds)
             show("The stretches that the students never saw", record["unseen"])
-            ratios |= compare(record["unseen"], STUDENT, fastest, DECODING)
+            ratios |= compare(record["unseen"], STUDENT, *skipping, DECODING)
             for fold in folds:
                 if not fold["adopted"]:
                     print(

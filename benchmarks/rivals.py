@@ -82,7 +82,7 @@ class Rivals(ExitStack):
     def by_stride(self, peer: str) -> dict[int, int]:
         return {stride: sum(self.miscounts(peer, stride, clip) for clip in truth.LINES) for stride in STRIDES}
 
-    def best_stride(self, peer: str) -> int:
-        """The largest that counts no worse than stride 1."""
+    def best_stride(self, peer: str, leeway: int = 1) -> int:
+        """The largest that miscounts at most `leeway` more than stride 1. Without any, one vehicle can halve it."""
         miscounts = self.by_stride(peer)
-        return max(stride for stride in STRIDES if miscounts[stride] <= miscounts[1])
+        return max(stride for stride in STRIDES if miscounts[stride] <= miscounts[1] + leeway)
