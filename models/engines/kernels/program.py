@@ -112,7 +112,6 @@ class Program:
         self._readers: list[tuple[int, int]] = []  # the steps that read one of `given`, and which
         most = max(layer.channels for layer in layers)
         self._scratch = self._address(_zeros([steps.scratch_bytes(most)], np.uint8))
-        spill = self._address(_zeros([most + LANES], np.float32))
         ramp = self._address(np.arange(0, 2 * (most + LANES), 8, dtype=np.int32))
         reaches = _reaches(layers)
 
@@ -141,7 +140,8 @@ class Program:
             self._table.append(
                 _reading(source)
                 | _fields("target", target)
-                | (_fields("other", maps[layer.sources[1]]) if layer.kind == ADD else {"other": spill})
+                | (_fields("other", maps[layer.sources[1]]) if layer.kind == ADD else {})
+                | {"spill": (len(target) + _border(layers) + 2) * target.strides[0]}
                 | {name: getattr(layer, name) for name in SETTINGS}
                 | {name: array.ctypes.data for name, array in own._asdict().items() if array is not None}
                 | {"kind": POOL if layer.kind == GIVEN else layer.kind, "cells": cells}
@@ -171,8 +171,10 @@ class Program:
 
     def _every_cell(self, rows: int, columns: int) -> int:
         if (rows, columns) not in self._lists:
-            cells = np.indices((rows, columns), np.int32).reshape(2, -1).T
-            self._lists[rows, columns] = self._address(np.insert(cells.ravel(), 0, len(cells)))
+            cells = np.add.outer(np.arange(rows) * steps.ROW, np.arange(columns)).ravel()
+            self._lists[rows, columns] = self._address(
+                np.r_[len(cells), cells, [0] * 2 * LANES].astype(np.int32)
+            )
         return self._lists[rows, columns]
 
     def _passing(
@@ -181,7 +183,7 @@ class Program:
         """The list of the cells near those that pass. The first to ask for it adds the step that fills it."""
         assert target.shape[:2] == classes.shape[:2]
         if (key := ("near", level, reach)) not in self._lists:
-            self._lists[key] = self._address(np.zeros(1 + 2 * len(classes) * classes.shape[1], np.int32))
+            self._lists[key] = self._address(np.zeros(classes[..., 0].size + 2 * LANES, np.int32))
             if given is not None:
                 self._readers.append((len(self._table), given))
             own = {"kind": SELECT, "cells": self._lists[key], "side": reach, "channels": classes.shape[2]}
@@ -233,6 +235,10 @@ def _sizes(layers: Sequence[Layer], given: dict[int, tuple[int, ...]]) -> list[t
     return sizes
 
 
+def _border(layers: Sequence[Layer]) -> int:
+    return max(layer.padding for layer in layers if layer.kind == CONVOLVE)
+
+
 def _maps(plan: Plan, sizes: Sequence[tuple[int, ...]]) -> list[np.ndarray]:
     """Each layer's map, inside its border. One that is no longer needed makes room for another like it."""
     layers = plan.layers
@@ -245,7 +251,7 @@ def _maps(plan: Plan, sizes: Sequence[tuple[int, ...]]) -> list[np.ndarray]:
             homes |= {source: (place, start) for source, start in zip(layer.sources, starts, strict=False)}
     last_read = {homes[source][0]: place for place, layer in enumerate(layers) for source in layer.sources}
     last_read |= {homes[place][0]: len(layers) for place in plan.outputs.values()}
-    border = max(layer.padding for layer in layers if layer.kind == CONVOLVE)
+    border = _border(layers)
     padded = {homes[layer.sources[0]][0] for layer in layers if layer.kind == CONVOLVE and layer.padding}
     free: dict[object, list[np.ndarray]] = collections.defaultdict(list)
     rooms: dict[int, tuple[object, np.ndarray]] = {}
@@ -260,6 +266,7 @@ def _maps(plan: Plan, sizes: Sequence[tuple[int, ...]]) -> list[np.ndarray]:
             if not (spare := free[form := (sizes[home], dtype, zero.tobytes())]):
                 edges = 2 * border + 3  # with room for the last tiles of 4x4
                 spare.append(_zeros((rows + edges, columns + edges, channels), dtype))
+                assert spare[0].nbytes < 2**31, "the steps keep distances within a map as int32"
                 spare[0][...] = zero
             rooms[home] = form, spare.pop()
         inside = rooms[home][1][border : border + rows, border : border + columns]

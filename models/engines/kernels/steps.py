@@ -23,7 +23,7 @@ STEP = np.dtype(
             for part in ("", "_row", "_cell", "_bytes")
         ),
         ("kind", np.int64),
-        ("cells", np.int64),  # int32: their number, and then the row and column of each
+        ("cells", np.int64),  # int32: their number, and then for each, its row times `ROW` plus its column
         ("rows", np.int64),  # of the source
         ("columns", np.int64),
         ("channels", np.int64),  # of the target; for SELECT, of the source
@@ -35,18 +35,20 @@ STEP = np.dtype(
         ("weights", np.int64),  # blocks of channels x taps x two vectors
         ("tiled", np.int64),  # the same for `_winograd`, with 36 points in place of the window; or 0
         ("ramp", np.int64),  # its `taps`: 0, 8, 16 and so on
+        ("spill", np.int64),  # how far from its target it may write what no cell needs
         ("finish", np.int64),  # for each block, vectors of scale, bias, 1 / step, lowest and highest
         ("swish", np.int64),
         ("slope", np.float64),  # below zero, where it is not Swish
     ]
 )
 VECTOR = 4 * LANES
+ROW = 1 << 16
 GROUP = 5  # cells whose sums stay in registers: ten of AVX2's sixteen
 RUN = 24 * GROUP  # cells that are finished together
 TILES = 4 * GROUP
 PLANE = (TILES + 1) * VECTOR  # not a power of two, so that the 36 planes fall in different sets of the cache
 SUMS, SOURCES, TARGETS, PRODUCTS, TURNED, SPECTRA = np.cumsum(
-    [0, 16 * TILES * VECTOR, 16 * TILES * 8, 16 * TILES * 8, 36 * PLANE, 36 * VECTOR]
+    [0, 16 * TILES * VECTOR, 16 * TILES * 4, 16 * TILES * 4, 36 * PLANE, 36 * VECTOR]
 ).tolist()
 ROUNDER = 1.5 * 2**23  # adding it leaves the nearest integer in a float32's low bits
 NINTH = pow(9, -1, 2**32)
@@ -89,9 +91,8 @@ def _select(step: Any, least_logit: float) -> None:
     for y in range(step.rows):
         for x in range(step.columns):
             if near[y, x]:
-                store(step.cells + 8 * count + 4, int32(y))
-                store(step.cells + 8 * count + 8, int32(x))
                 count += 1
+                store(step.cells + 4 * count, int32(y * ROW + x))
     store(step.cells, int32(count))
 
 
@@ -99,24 +100,24 @@ def _select(step: Any, least_logit: float) -> None:
 def _direct(step: Any, scratch: int) -> None:
     total, sums, sources = peek(step.cells, int32), scratch + SUMS, scratch + SOURCES
     source, down, along = step.source, step.stride * step.source_row, step.stride * step.source_cell
-    target, target_row, target_cell = step.target, step.target_row, step.target_cell
     for first in range(0, total, RUN):
-        count, cells = min(RUN, total - first), step.cells + 4 + 8 * first
-        for index in range(count + GROUP - 1):  # the last cell fills up its group
-            cell = cells + 8 * min(index, count - 1)
-            y, x = peek(cell, int32), peek(cell + 4, int32)
-            store(sources + 8 * index, source + y * down + x * along)
-            store(scratch + TARGETS + 8 * index, target + y * target_row + x * target_cell)
+        count, cells = min(RUN, total - first), step.cells + 4 + 4 * first
+        for at in range(0, 4 * (count + GROUP - 1), VECTOR):  # what follows a list is cells too
+            places = load(cells + at, int32)
+            y = places >> 16
+            x = places - y * ROW
+            store(sources + at, y * down + x * along)
+            store(scratch + TARGETS + at, y * step.target_row + x * step.target_cell)
         for channel in range(0, step.channels, LANES):
             weights = step.weights + 8 * channel * step.depth
             if step.kind != CONVOLVE:
                 _combine(step, cells, count, channel, sums)
             elif step.source_bytes == 1:
-                _products(sources, count, int64(0), step.taps, step.depth, weights, sums, uint8(0))
+                _products(sources, count, source, step.taps, step.depth, weights, sums, uint8(0))
             elif step.source_bytes == 2:
-                _products(sources, count, int64(0), step.taps, step.depth, weights, sums, int16(0))
+                _products(sources, count, source, step.taps, step.depth, weights, sums, int16(0))
             else:
-                _products(sources, count, int64(0), step.taps, step.depth, weights, sums, float32(0))
+                _products(sources, count, source, step.taps, step.depth, weights, sums, float32(0))
             _finish(step, scratch, count, channel)
 
 
@@ -124,14 +125,14 @@ def _direct(step: Any, scratch: int) -> None:
 def _products(
     sources: int, count: int, shift: Any, taps: int, depth: int, weights: int, sums: int, kind: Any
 ) -> None:
-    """For each of `count` addresses at `sources`, plus `shift`: the sum over taps of 8 bytes times their weights.
+    """For each of `count` distances at `sources`, from `shift`: the sum over taps of 8 bytes times their weights.
 
     The values are of the type of `kind`.
     """
     for first in range(0, count, GROUP):
-        at = sources + 8 * first
-        a, b, c = peek(at, int64) + shift, peek(at + 8, int64) + shift, peek(at + 16, int64) + shift
-        d, e = peek(at + 24, int64) + shift, peek(at + 32, int64) + shift
+        at = sources + 4 * first
+        a, b, c = peek(at, int32) + shift, peek(at + 4, int32) + shift, peek(at + 8, int32) + shift
+        d, e = peek(at + 12, int32) + shift, peek(at + 16, int32) + shift
         p = q = r = s = t = no_sums(kind)
         for index in range(depth):
             tap, at = int64(peek(taps + 4 * index, int32)), weights + 2 * VECTOR * index
@@ -163,8 +164,8 @@ def _combine(step: Any, cells: int, count: int, channel: int, sums: int) -> None
     size, reach, stride, enlarge = step.source_bytes, step.side // 2, step.stride, step.enlarge
     source, down, along = step.source + channel * size, step.source_row, step.source_cell
     for index in range(count):
-        y = peek(cells + 8 * index, int32) * stride >> enlarge
-        x = peek(cells + 8 * index + 4, int32) * stride >> enlarge
+        y = peek(cells + 4 * index + 2, int16) * stride >> enlarge
+        x = peek(cells + 4 * index, int16) * stride >> enlarge
         value = _value(source + y * down + x * along, size)
         if reach:
             for row in range(max(y - reach, 0), min(y + reach + 1, step.rows)):
@@ -175,11 +176,8 @@ def _combine(step: Any, cells: int, count: int, channel: int, sums: int) -> None
         size, weights = step.other_bytes, load(step.weights + 4 * channel, float32)
         source, down, along = step.other + channel * size, step.other_row, step.other_cell
         for index in range(count):
-            y, x, at = (
-                peek(cells + 8 * index, int32),
-                peek(cells + 8 * index + 4, int32),
-                sums + VECTOR * index,
-            )
+            y, x = peek(cells + 4 * index + 2, int16), peek(cells + 4 * index, int16)
+            at = sums + VECTOR * index
             store(at, load(at, float32) + _value(source + y * down + x * along, size) * weights)
 
 
@@ -190,7 +188,7 @@ def _finish(step: Any, scratch: int, count: int, channel: int) -> None:
     But for bytes, it makes short passes, as a CPU with AVX2 alone cannot overlap the turns of a long one.
     """
     sums, targets, constants = scratch + SUMS, scratch + TARGETS, step.finish + 20 * channel
-    end, spare = sums + VECTOR * count, PRODUCTS - SUMS
+    target, end, spare = step.target, sums + VECTOR * count, PRODUCTS - SUMS
     scale, bias = load(constants, float32), load(constants + VECTOR, float32)
     gain = load(constants + 2 * VECTOR, float32)
     lowest, highest = load(constants + 3 * VECTOR, float32), load(constants + 4 * VECTOR, float32)
@@ -201,7 +199,7 @@ def _finish(step: Any, scratch: int, count: int, channel: int) -> None:
             x = _sum(sums + VECTOR * index, whole) * scale + bias
             x = _swish(x, _decay(x)) if swish else max(x, x * slope)
             level = min(max(x * gain + zero, ROUNDER), highest)
-            store(peek(targets + 8 * index, int64) + channel, cast(view(level, int32), uint8))
+            store(target + peek(targets + 4 * index, int32) + channel, cast(view(level, int32), uint8))
         return
     if swish:
         for at in range(sums, end, VECTOR):
@@ -216,11 +214,13 @@ def _finish(step: Any, scratch: int, count: int, channel: int) -> None:
             store(at, max(x, x * slope))
     if step.target_bytes == 4:
         for index in range(count):
-            store(peek(targets + 8 * index, int64) + 4 * channel, load(sums + VECTOR * index, float32))
+            store(
+                target + peek(targets + 4 * index, int32) + 4 * channel, load(sums + VECTOR * index, float32)
+            )
         return
     for index in range(count):
         level = min(max(load(sums + VECTOR * index, float32) * gain, lowest), highest) + ROUNDER
-        store(peek(targets + 8 * index, int64) + 2 * channel, cast(view(level, int32), int16))
+        store(target + peek(targets + 4 * index, int32) + 2 * channel, cast(view(level, int32), int16))
 
 
 @kernel
@@ -248,14 +248,14 @@ def _winograd(step: Any, scratch: int) -> None:
 
     Each sum comes out 576 times too large, modulo 2^32. Multiplying by the inverse of 9 and shifting by 6 gives just
     what `_direct` does, for sums under `LARGEST_TILED_SUM`. What a tile reads beyond the border cancels out,
-    and what it makes there goes to the address of the other map.
+    and what it makes there goes to `spill`.
     """
     size = step.source_bytes
     across, depth = (step.columns + 3) // 4, step.depth // 9 * 2 // size
     total, width = (step.rows + 3) // 4 * across, (8 * depth + 31) // 32 * 32
     plane, turned, sources = TILES * width + VECTOR, scratch + TURNED, scratch + SOURCES
     for tile in range(TILES):
-        store(sources + 8 * tile, scratch + SPECTRA + tile * width)
+        store(sources + 4 * tile, int32(SPECTRA + tile * width))
     for first in range(0, total, TILES):
         count = min(TILES, total - first)
         for tile in range(count):
@@ -274,13 +274,15 @@ def _winograd(step: Any, scratch: int) -> None:
             for cell in range(16):
                 y, x = top + cell // 4, left + cell % 4
                 inside = y < step.rows and x < step.columns
-                target = step.target + y * step.target_row + x * step.target_cell
-                store(scratch + TARGETS + 8 * (16 * tile + cell), target if inside else step.other)
+                target = y * step.target_row + x * step.target_cell if inside else step.spill
+                store(scratch + TARGETS + 4 * (16 * tile + cell), int32(target))
         for channel in range(0, step.channels, LANES):
             for point in range(36):
                 weights = step.tiled + (36 * 8 * channel + point * 2 * VECTOR) * depth
                 products = scratch + PRODUCTS + point * PLANE
-                _products(sources, count, point * plane, step.ramp, depth, weights, products, int16(0))
+                _products(
+                    sources, count, scratch + point * plane, step.ramp, depth, weights, products, int16(0)
+                )
             for tile in range(count):
                 products, sums = scratch + PRODUCTS + VECTOR * tile, scratch + SUMS + 16 * VECTOR * tile
                 for i in range(6):
