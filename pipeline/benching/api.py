@@ -19,7 +19,8 @@ from pipeline.errors import ConfigError
 from pipeline.runs import ConfigSource, Run
 
 SECONDS, LEAST_SECONDS = 120, 30  # of footage: in all, and for each camera
-MARGIN = 0.3  # of the machine, left free for bursts, busier traffic, and receiving live video
+MARGIN = 0.3  # of the machine, left free for bursts and busier traffic
+LIVE = 0.6  # live frames are received and handed on one by one, which adds this share to all work but the models'
 SHORTCUTS = {"precision": "int8", "region": "auto", "rate": "auto"}
 OCCUPIED = 0.8  # the load from which a detector that is not on this CPU sets the pace
 YOURS, PLAIN, TOGETHER = "your config", "no shortcuts", "all three"
@@ -177,7 +178,7 @@ class _Session:
 
     def _trial(self, name: str, options: dict[str, Any], run: Run) -> Trial:
         self._timings[name] = timing = timed(run)
-        most_fps = 1000 * allowed_cpus() / timing.cpu_ms
+        most_fps = 1000 * allowed_cpus() / (timing.cpu_ms + LIVE * (timing.cpu_ms - timing.model_ms))
         stage_ms = {stage: round(ms, 2) for stage, ms in timing.stage_ms.items()}
         bottleneck = max(stage_ms, key=timing.stage_ms.__getitem__)
         # CPU time says nothing of a GPU or of another host, so there only the rate that was reached is relied on.

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from pathlib import Path
 from typing import NamedTuple
 
 import psutil  # type: ignore[import-untyped]
@@ -13,7 +14,8 @@ from pipeline.runs import Run
 from pipeline.stage import SharedStage
 
 EVERY = 25  # frames between readings
-REST = "(other threads)"  # hand-offs between stages, and the threads of video codecs
+REST = "(other threads)"  # hand-offs between stages, and the threads of encoders
+DECODERS = ("av:", "dav1d")  # how FFmpeg's decoding threads are named
 
 
 class Reading(NamedTuple):
@@ -29,6 +31,7 @@ class Timing(NamedTuple):
     fps: float
     cpu_ms: float  # a frame
     stage_ms: dict[str, float]
+    model_ms: float  # of those, the detectors' and other models'
     loads: dict[str, float]  # the share of the time that each stage was occupied, on the CPU or not
     frame_rate: float  # of an average camera
     events: dict[str, list[Event]]  # by camera
@@ -43,14 +46,17 @@ def timed(run: Run) -> Timing:
     # The engines have been built, and nothing else has begun, so the threads that are not Python's are theirs.
     engines = {thread.id for thread in process.threads()} - {t.native_id for t in threading.enumerate()}
     workers: dict[int | None, str] = {}
+    threads: dict[int, float] = {}  # with those that have ended, as a codec's do before its frames are out
+    source = run.graph.source(next(iter(run.feeds))).name
     for frames, packet in enumerate(run):
         events[packet.camera] += packet.events
         seconds[packet.camera] = packet.seconds
         if frames % EVERY == 0:
             present = {t.native_id: stages[t.name] for t in threading.enumerate() if t.name in stages}
-            threads = {thread.id: thread.user_time + thread.system_time for thread in process.threads()}
+            threads = threads | {one.id: one.user_time + one.system_time for one in process.threads()}
             cpu = time.process_time() - time.thread_time()  # less this thread's, which a real run lacks
             workers |= present
+            workers |= {thread: source for thread in threads if thread not in workers and _decodes(thread)}
             if set(present.values()) == set(stages.values()):  # else the run is winding up
                 footage = sum(seconds.values())
                 readings.append(
@@ -73,4 +79,12 @@ def timed(run: Run) -> Timing:
     stage_ms[REST] = max(0.0, cpu_ms - sum(stage_ms.values()))
     loads = {name: stage.load for name, stage in last.stages.items()}
     frame_rate = frames / (last.footage - first.footage)
-    return Timing(frames / (last.wall - first.wall), cpu_ms, stage_ms, loads, frame_rate, events, seconds)
+    fps, model_ms = frames / (last.wall - first.wall), sum(stage_ms[name] for name in models)
+    return Timing(fps, cpu_ms, stage_ms, model_ms, loads, frame_rate, events, seconds)
+
+
+def _decodes(thread: int) -> bool:
+    try:
+        return Path(f"/proc/self/task/{thread}/comm").read_text(errors="replace").startswith(DECODERS)
+    except OSError:  # it has ended, or this is not Linux
+        return False

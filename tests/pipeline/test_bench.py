@@ -100,7 +100,8 @@ def test_bench_costs_each_stage_and_leaves_no_trace(clip, model, tmp_path, monke
     plain, region, yours = result.trials
     assert (plain.name, region.name, yours.name) == ("no shortcuts", "region: auto", "your config")
     assert yours.bottleneck == "Slow" and yours.stage_ms["Slow"] >= 3
-    assert yours.cameras == pytest.approx(0.7 * result.cpus * 1000 / yours.cpu_ms / road.FPS - 0.5, abs=0.6)
+    live_ms = 1.6 * yours.cpu_ms - 0.6 * yours.stage_ms["detector"]
+    assert yours.cameras == pytest.approx(0.7 * result.cpus * 1000 / live_ms / road.FPS - 0.5, abs=0.6)
     assert (region.crossings.reference, region.crossings.missed, region.verdict) == (5, 0, "too few to judge")
     assert yours.crossings.missed >= 3 and yours.verdict == "moves the counts"
     terminal.show(result)
@@ -108,6 +109,13 @@ def test_bench_costs_each_stage_and_leaves_no_trace(clip, model, tmp_path, monke
     assert "5 crossings are too few" in shown and "not timed: Alarm, webhook" in shown
     assert "hunter2" not in shown + result.to_json().decode()
     assert json.loads(result.to_json())["advice"] is None
+
+
+def test_the_codecs_own_threads_are_charged_to_decoding(monkeypatch):
+    monkeypatch.setattr("nodes.decode.stage.Decode._threads", lambda _: 3)
+    sample = Path(__file__).parents[2] / "samples/junction.mp4"
+    costs = pipeline.bench({"cameras": {"road": {"source": sample}}, "stages": ["decode"]}).yours.stage_ms
+    assert costs["decode"] > 2 * costs["(other threads)"]
 
 
 @pytest.mark.parametrize(("copied_from", "begins"), [(0, 0), (1, 1), (99, 5)])
