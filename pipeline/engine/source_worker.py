@@ -22,6 +22,8 @@ from pipeline.packet import Coded, Event, Packet, gap
 from pipeline.stage import Reading, Source, Stage, Tally
 
 LONGEST_DROP = 2.0  # seconds of dropped frames in a row, beyond which they were not observed
+# Of the queue, for looks that can wait. If they filled it, the frames behind them would drop.
+LOOKS_SHARE = 2 / 3
 LONGEST_HOLD = 0.1  # of max_delay, for a frame that was passed over and is not shown
 SETTLED_FRAMES = 100  # after a source has given these, a failure is the first again
 
@@ -170,7 +172,7 @@ class SourceWorker(Worker):
             return False
         credits, now, most = self._credits, time.monotonic(), self._feed.max_delay
         behind = credits.longest_out(now) > COMFORTABLE * most
-        return behind or credits.on_trial or credits.would_be_late(now - arrived, most)
+        return behind or credits.on_trial or credits.would_be_late(now - arrived, LOOKS_SHARE * most)
 
     def _admit(self, arrived: float, spare: bool) -> bool:
         credits, live = self._credits, self._feed.live
